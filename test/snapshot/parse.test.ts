@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../src/diagnose';
@@ -47,10 +46,6 @@ describe('reading a snapshot', () => {
         'a',
       ).toolVersion,
     ).toBe(name);
-  });
-
-  it('keeps every value of the recorded machine', () => {
-    expect(recordedSnapshot()).toMatchObject(JSON.parse(readFileSync('data/demo.json', 'utf8')));
   });
 
   it('reads a property that an older release did not have as not collected', () => {

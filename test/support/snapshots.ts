@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { parseSnapshot } from '../../src/snapshot/parse';
 
-const recorded = readFileSync('data/demo.json', 'utf8');
+const { peers, topology, peerCopies, bandwidth, selftest, interop, ...withoutProofs } = JSON.parse(
+  readFileSync('test/fixtures/snapshots/format-1/h100.json', 'utf8'),
+);
+const recorded = JSON.stringify(withoutProofs);
 
-/** The recorded H100, healthy, as a fresh copy that `change` may alter. */
+/** The recorded H100, healthy and before any proof, as a fresh copy that `change` may alter. */
 export function recordedSnapshot(change = (_snapshot) => {}) {
-  const snapshot = parseSnapshot(recorded, 'the demo');
+  const snapshot = parseSnapshot(recorded, 'the recording');
   change(snapshot);
   return snapshot;
 }

@@ -1,10 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
+import { doctorPicture } from '../scripts/doctor-picture';
 import { findingsDoc } from '../scripts/findings-doc';
 
-it('docs/findings.md is what `npm run docs` writes', () => {
-  expect(readFileSync('docs/findings.md', 'utf8')).toBe(findingsDoc());
+it.each([
+  ['docs/findings.md', findingsDoc],
+  ['docs/doctor.svg', doctorPicture],
+])('%s is what `npm run docs` writes', (file, written) => {
+  expect(readFileSync(file, 'utf8')).toBe(written());
 });
 
 it.each(['README.md', ...readdirSync('docs').map((name) => join('docs', name))])(

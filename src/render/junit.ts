@@ -1,12 +1,5 @@
-import { printable } from './text';
 import { findingDetails, type Verdict } from './verdict';
-
-/** Lone surrogates and the two non-characters are not XML, even as references. */
-const xml = (text: string) =>
-  Buffer.from(printable(text))
-    .toString()
-    .replace(/[\ufffe\uffff]/g, '\ufffd')
-    .replace(/[<>&"']/g, (character) => `&#${character.charCodeAt(0)};`);
+import { xml } from './xml';
 
 interface Case {
   name: string;

@@ -33,7 +33,7 @@ function decision(levels: Completable[], earlierWords: string): string {
   ];
   return `  local word level='' previous='' offered='' files=''
   for word in ${earlierWords}; do
-    previous=$word
+    [[ $word == '=' ]] || previous=$word
     case "\${level:+$level }$word" in
       ${pathsOf(levels)
         .map((path) => `'${path}'`)
@@ -41,16 +41,19 @@ function decision(levels: Completable[], earlierWords: string): string {
       *' --') level=wrapped ;;
     esac
   done
+  if [[ $current == --*=* ]]; then previous=\${current%%=*} current=\${current#*=}; fi
   case "$level/$previous/$current" in
     wrapped/*) files=1 ;;
 ${cases.map((line) => `    ${line} ;;`).join('\n')}
   esac`;
 }
 
+/** Bash makes a word of `=`, but not of a comma. */
 const bash = (levels: Completable[]) => `_cuda_inspect() {
-  local current=\${COMP_WORDS[COMP_CWORD]}
+  local current=\${COMP_WORDS[COMP_CWORD]#=}
 ${decision(levels, `"\${COMP_WORDS[@]:1:COMP_CWORD-1}"`)}
-  COMPREPLY=($(compgen -W "$offered" -- "$current"))
+  local last=\${current##*,}
+  COMPREPLY=($(compgen -P "\${current%"$last"}" -W "$offered" -- "$last"))
   if [[ -n $files ]]; then compopt -o default; fi
 }
 complete -F _cuda_inspect cuda-inspect
@@ -59,7 +62,8 @@ complete -F _cuda_inspect cuda-inspect
 const zsh = (levels: Completable[]) => `_cuda_inspect() {
   local current=\${words[CURRENT]}
 ${decision(levels, `"\${(@)words[2,CURRENT-1]}"`)}
-  if [[ -n $files ]]; then _files; else compadd -- \${=offered}; fi
+  compset -P '--[^=]#='
+  if [[ -n $files ]]; then _files; else compset -P '*,'; compadd -- \${=offered}; fi
 }
 compdef _cuda_inspect cuda-inspect
 `;
@@ -67,7 +71,7 @@ compdef _cuda_inspect cuda-inspect
 const fishText = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
 
 function fishLines({ path, subcommands, options, operands }: Completable): string[] {
-  const offer = (values: Values) => (values === 'files' ? '-F' : `-f -a '${values.join(' ')}'`);
+  const offer = (values: Values) => (values === 'files' ? '-F' : `-f -a '(__cuda_inspect_items ${values.join(' ')})'`);
   return [
     offer(operands),
     ...subcommands.map(({ name, description }) => `-f -a ${name} -d ${fishText(description)}`),
@@ -91,6 +95,10 @@ const fish = (levels: Completable[]) => `function __cuda_inspect_at
     contains -- (string join ' ' -- $level $word) ${pathsOf(levels).map(fishText).join(' ')}; and set -a level $word
   end
   test "$level" = "$argv[1]"
+end
+function __cuda_inspect_items
+  set -l earlier (commandline -ct | string replace -r -- '^--[^=]*=' '' | string replace -r -- '[^,]*$' '')
+  printf '%s\\n' "$earlier"$argv
 end
 ${levels.flatMap(fishLines).join('\n')}
 `;

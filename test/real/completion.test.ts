@@ -14,6 +14,9 @@ const expected = {
   'check --min-c': ['--min-capability', '--min-cuda'],
   'check --feature graph': ['graph-memory', 'graphs'],
   'doctor --ignore stub': ['stub-libcuda'],
+  'selftest --only ipc,graph-m': ['ipc,graph-memory'],
+  'devices --format=j': ['json'],
+  'selftest --only=ipc,graph-m': ['ipc,graph-memory'],
   'interop opengl d3d1': ['d3d10', 'd3d11'],
   'devices --from mach': ['machine.json'],
   'binary mach': ['machine.json'],
@@ -21,27 +24,32 @@ const expected = {
   'devices mach': [],
 };
 
-const wordsOf = (line) =>
-  `cuda-inspect ${line}`
-    .split(' ')
-    .map((word) => `'${word}'`)
-    .join(' ');
+const quoted = (words) => ['cuda-inspect', ...words].map((word) => `'${word}'`).join(' ');
 
-/** Bash and zsh complete only at a terminal, so their functions are called with stand-ins for the line editor. */
+const zshEditor = `compdef() { }
+compset() { [[ $1 == -P ]] && { local rest=\${PREFIX##$~2}; IPREFIX+=\${PREFIX%$rest}; PREFIX=$rest } }
+compadd() { shift; print -n -- \${IPREFIX#*=}\${^\${(M)@:#$PREFIX*}} }
+_files() { print -n *.json }
+setopt extendedglob`;
+
+/**
+ * Bash and zsh complete only at a terminal, so their functions are called with stand-ins for the line editor.
+ * Each answer is without the `--option=` before it.
+ */
 const askers = {
   bash: (line) =>
-    `COMP_WORDS=(${wordsOf(line)}); COMP_CWORD=${line.split(' ').length}; compopt() { COMPREPLY=(*.json); }; _cuda_inspect; echo \${COMPREPLY[@]}`,
+    `COMP_WORDS=(${quoted(line.replace('=', ' = ').split(' '))}); COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); compopt() { COMPREPLY=(*.json); }; _cuda_inspect; echo \${COMPREPLY[@]}`,
   zsh: (line) =>
-    `words=(${wordsOf(line)}); CURRENT=$#words; compadd() { shift; print -n -- \${(M)@:#$current*}; }; _files() { print -n *.json; }; _cuda_inspect; echo`,
+    `words=(${quoted(line.split(' '))}); CURRENT=$#words; PREFIX=$words[-1]; IPREFIX=; _cuda_inspect; echo`,
   fish: (line) =>
-    `echo (complete -C 'cuda-inspect ${line}' | cut -f 1 | string match -- '${line.split(' ').at(-1)}*' || true)`,
+    `echo (complete -C 'cuda-inspect ${line}' | cut -f 1 | string match -- '${line.split(' ').at(-1)}*' | string replace -r -- '.*=' '' || true)`,
 };
 
 describeReal('completion', () => {
   it.each(Object.keys(askers))('works in %s', (shell) => {
     const cwd = scratchFolder();
     writeFileSync(join(cwd, 'machine.json'), '');
-    const preamble = shell === 'zsh' ? 'compdef() { }' : '';
+    const preamble = shell === 'zsh' ? zshEditor : '';
     const script = [preamble, runCli(['completion', shell]).stdout, ...Object.keys(expected).map(askers[shell])].join(
       '\n',
     );

@@ -5,10 +5,11 @@ import { InputError } from '../snapshot/input-error';
 import { field, isKnown, known } from '../snapshot/reading';
 import type { Judgement } from '../views/binary';
 import type { Subject } from '../views/view';
+import { type Answer, ExitCode, type Status } from './answer';
 import { type CommandDefinition, listingOptions } from './definition';
 import { answerListing, type Listing } from './listing';
 import { asArgumentParser, type CommonOptions, formatOf } from './options';
-import { type Answer, ExitCode, print, type Status } from './output';
+import { print } from './output';
 import { isReplay, obtainSnapshot, sourceOf } from './source';
 import { exitCodeOf } from './verdict';
 

@@ -4,7 +4,9 @@ import { renderGithub } from '../render/github';
 import { renderJunit } from '../render/junit';
 import { renderMarkdown } from '../render/markdown';
 import type { Verdict } from '../render/verdict';
-import { type Answer, allBlocks, notice } from './output';
+import type { Answer } from './answer';
+import { allBlocks } from './output';
+import { notice } from './streams';
 
 function verdictOf({ command, status, ok = false, checks = [], closing = [], findings }: Answer): Verdict {
   const summary = closing.flatMap((block) => (block.kind === 'text' ? block.text : [])).join(' ') || status;

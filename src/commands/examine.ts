@@ -4,7 +4,7 @@ import { checkedKernels, isBusyFinding, type Scope } from '../diagnose/ladder';
 import { machineOf } from '../diagnose/machine';
 import type { Topic } from '../diagnose/rule';
 import type { Gpu } from '../gpus/gpu';
-import type { Finding } from '../snapshot/finding';
+import { concerns, type Finding } from '../snapshot/finding';
 import type { SectionName } from '../snapshot/format';
 import type { Snapshot } from '../snapshot/schema';
 import { commandDeadline } from './deadline';
@@ -77,8 +77,7 @@ export function judge(snapshot: Snapshot, plan: Plan, topics: readonly Topic[], 
   const unproven = [...unseen, ...scope.gpus.filter((gpu) => !passive && kernelsOn(gpu).passed < kernelsOn(gpu).of)];
   const seesAny = checkedKernels(scope).of > 0;
   const excuses = findings.filter((finding) => finding.ignored && blocksKernel(finding));
-  const isExcusedOn = ({ uuid }: Gpu) =>
-    excuses.some(({ deviceUuids }) => deviceUuids.length === 0 || deviceUuids.some((each) => each === uuid));
+  const isExcusedOn = ({ uuid }: Gpu) => excuses.some((finding) => concerns(finding, uuid));
   return {
     ...scope,
     findings,

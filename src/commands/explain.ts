@@ -1,9 +1,11 @@
 import { Argument } from 'commander';
 import { InputError } from '../snapshot/input-error';
+import { ExitCode } from './answer';
 import { commandDeadline } from './deadline';
 import { type CommandDefinition, outputOptions } from './definition';
 import type { CommonOptions } from './options';
-import { ExitCode, notice, print } from './output';
+import { print } from './output';
+import { notice } from './streams';
 
 async function queryFrom(words: string[], { timeout }: CommonOptions): Promise<string> {
   const query = words.join(' ');

@@ -1,8 +1,10 @@
 import { CommanderError } from 'commander';
 import { renderJson } from '../render/json';
 import { InputError } from '../snapshot/input-error';
-import { ExitCode, jsonDocument, notice } from './output';
+import { ExitCode } from './answer';
+import { jsonDocument } from './output';
 import { commandNamedIn, createProgram, withDefaultCommand } from './program';
+import { notice } from './streams';
 
 const words = process.argv.slice(2);
 const ownWords = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;

@@ -3,48 +3,13 @@ import { csvColumns, csvHeader, csvRows } from '../render/csv';
 import { type CsvForm, declaredColumns } from '../render/csv-columns';
 import { renderJson, withPlainValues } from '../render/json';
 import { renderMarkdown } from '../render/markdown';
-import type { Style } from '../render/style';
 import { renderTerminal } from '../render/terminal';
-import { printable } from '../render/text';
 import type { Finding } from '../snapshot/finding';
-import type { View } from '../views/view';
+import type { Answer } from './answer';
 import { type CommonOptions, formatOf } from './options';
-
-export type Status = 'ok' | 'no-gpu' | 'broken' | 'unmet' | 'unknown';
-
-export const ExitCode = { Ok: 0, No: 1, BadInput: 2, Bug: 70 } as const;
-
-export interface Answer extends View {
-  command: string;
-  status: Status;
-  findings: Finding[];
-  /** Of a verdict: whether it is a yes. */
-  ok?: boolean;
-  /** Where the facts came from, unless it was this machine. */
-  source?: { kind: 'demo' | 'snapshot'; createdAt: string; description: string } | undefined;
-}
+import { styleOf, writeToStandardError } from './streams';
 
 const schemaVersion = 1;
-
-export function styleOf(stream: NodeJS.WriteStream, options: Pick<CommonOptions, 'color' | 'verbose'>): Style {
-  const { FORCE_COLOR, NO_COLOR, TERM, COLUMNS } = process.env;
-  const byEnvironment =
-    FORCE_COLOR === undefined
-      ? !NO_COLOR && Boolean(stream.isTTY) && TERM !== 'dumb'
-      : !['0', 'false'].includes(FORCE_COLOR);
-  const width = stream.columns || Number.parseInt(COLUMNS ?? '', 10) || 80;
-  return { width: Math.max(width, 40), color: options.color && byEnvironment, verbose: Boolean(options.verbose) };
-}
-
-function writeToStandardError(text: string): void {
-  // With nowhere to report a failure to report, the exit code must still be ours.
-  if (process.stderr.listenerCount('error') === 0) process.stderr.on('error', () => {});
-  process.stderr.write(text);
-}
-
-export function notice(text: string): void {
-  writeToStandardError(`${printable(text)}\n`);
-}
 
 export function jsonDocument({
   command,

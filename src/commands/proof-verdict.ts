@@ -1,9 +1,10 @@
 import { plural } from '../diagnose/evidence';
 import type { Finding } from '../snapshot/finding';
 import type { View } from '../views/view';
+import { ExitCode } from './answer';
 import type { Examination } from './examine';
 import type { CommonOptions } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 import { sourceOf } from './source';
 import { errorsAmong, statusOf } from './verdict';
 

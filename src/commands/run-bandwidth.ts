@@ -3,13 +3,14 @@ import { isBusyFinding } from '../diagnose/ladder';
 import { machineOf } from '../diagnose/machine';
 import { type Gpu, labelOf } from '../gpus/gpu';
 import { note } from '../render/blocks';
-import type { Finding } from '../snapshot/finding';
+import { concerns, type Finding } from '../snapshot/finding';
 import { isKnown } from '../snapshot/reading';
 import { bandwidthView } from '../views/bandwidth';
+import { ExitCode } from './answer';
 import { measureBandwidth } from './bandwidth-proof';
 import { answerListing, type Listing } from './listing';
 import type { CommonOptions } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 import { proofPlan, proofTopics, prove } from './proofs';
 import { chosenGpus } from './selection';
 import { exitCodeOf } from './verdict';
@@ -25,9 +26,9 @@ const listing: Listing = {
 
 /** Whether the user ignores the finding that says why this GPU has no figure. */
 function isExcused({ uuid }: Gpu, findings: Finding[]): boolean {
-  return findings
-    .filter((finding) => finding.ignored && (finding.severity === 'error' || isBusyFinding(finding)))
-    .some(({ deviceUuids }) => deviceUuids.length === 0 || deviceUuids.some((each) => each === uuid));
+  return findings.some(
+    (finding) => finding.ignored && (finding.severity === 'error' || isBusyFinding(finding)) && concerns(finding, uuid),
+  );
 }
 
 export async function runBandwidth(options: CommonOptions): Promise<number> {

@@ -1,11 +1,12 @@
 import type { Command, Option } from 'commander';
 import { rules } from '../diagnose/rules';
 import { type Completable, completionScripts, type Values } from '../render/completion';
+import { ExitCode } from './answer';
 import type { Shell } from './completion';
 import { formatsOf } from './definition';
 import { doctor } from './doctor';
 import { type CommonOptions, formatOf } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 import { createProgram, definitions } from './program';
 
 const takesFiles = /file|path|folder|snapshot|before|program/;

@@ -7,11 +7,13 @@ import { type Profile, profileOf } from '../diff/profile';
 import { InputError } from '../snapshot/input-error';
 import { diffData, diffRows, fleetBlocks, pairBlocks } from '../views/diff';
 import type { Compared, Unreadable } from '../views/diff/subject';
+import { ExitCode } from './answer';
 import { commandDeadline } from './deadline';
 import { examine } from './examine';
 import { type CommonOptions, formatOf } from './options';
-import { ExitCode, notice, print, styleOf } from './output';
+import { print } from './output';
 import { reportPlan } from './report-plan';
+import { notice, styleOf } from './streams';
 
 type Options = CommonOptions & { exitCode?: true };
 

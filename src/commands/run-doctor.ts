@@ -3,9 +3,10 @@ import { topics } from '../diagnose/rule';
 import { InputError } from '../snapshot/input-error';
 import type { Snapshot } from '../snapshot/schema';
 import { doctorView } from '../views/doctor';
+import { type Answer, ExitCode } from './answer';
 import { type Examination, examine, judge, wholePlan } from './examine';
 import type { CommonOptions } from './options';
-import { type Answer, ExitCode, print } from './output';
+import { print } from './output';
 import { isReplay, sourceOf } from './source';
 import { errorsAmong, statusOf } from './verdict';
 

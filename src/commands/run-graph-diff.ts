@@ -3,9 +3,10 @@ import { pairGraphs } from '../graph/pairs';
 import { InputError } from '../snapshot/input-error';
 import { known } from '../snapshot/reading';
 import { diffView } from '../views/graph/diff';
+import { ExitCode } from './answer';
 import { commandDeadline } from './deadline';
 import type { CommonOptions } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 
 type Options = CommonOptions & { exitCode?: true };
 

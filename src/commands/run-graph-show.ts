@@ -9,9 +9,10 @@ import { renderSvg } from '../render/graph/svg';
 import { InputError } from '../snapshot/input-error';
 import { graphsView } from '../views/graph';
 import { diagramOf } from '../views/graph/diagram';
+import { ExitCode } from './answer';
 import { commandDeadline } from './deadline';
 import { type CommonOptions, type Format, formatOf } from './options';
-import { ExitCode, Formatter } from './output';
+import { Formatter } from './output';
 
 type Options = CommonOptions & { output?: string };
 

@@ -4,10 +4,10 @@ import { asSentence } from '../render/text';
 import { verifiedPeersView } from '../views/peers';
 import { judge } from './examine';
 import type { CommonOptions } from './options';
-import { styleOf } from './output';
 import { copyBetweenPeers, peersPlan } from './peer-proof';
 import { printVerdict } from './proof-verdict';
 import { proofPlan, proofTopics, prove } from './proofs';
+import { styleOf } from './streams';
 import { withOnly } from './with-only';
 
 export async function verifyPeers(options: CommonOptions): Promise<number> {

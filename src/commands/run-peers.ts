@@ -7,9 +7,10 @@ import { isKnown } from '../snapshot/reading';
 import { peersView } from '../views/peers';
 import { answerListing, type Listing } from './listing';
 import type { CommonOptions } from './options';
-import { print, styleOf } from './output';
+import { print } from './output';
 import { chosenGpus, findingsAbout } from './selection';
 import { obtainSnapshot } from './source';
+import { styleOf } from './streams';
 import { exitCodeOf, markIgnored, statusOf } from './verdict';
 
 /** The one finding that needs no context. The rules are loaded only if there is something to say. */

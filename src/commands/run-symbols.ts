@@ -6,10 +6,12 @@ import { type Inquiry, inquire, verdictOn } from '../symbols/answer';
 import { findingsOf, isStubInTheWay } from '../symbols/findings';
 import { chooseCopies, libraryOf } from '../symbols/libraries';
 import { symbolsView } from '../views/symbols';
+import { ExitCode, type Status } from './answer';
 import { commandDeadline } from './deadline';
 import { type CommonOptions, formatOf } from './options';
-import { ExitCode, notice, print, type Status } from './output';
+import { print } from './output';
 import { isReplay, obtainSnapshot, probeSettings, requireNamedPython, sourceOf } from './source';
+import { notice } from './streams';
 import { exitCodeOf, markIgnored, statusOf } from './verdict';
 
 export type SymbolsOptions = CommonOptions & { missing?: true };

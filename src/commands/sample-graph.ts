@@ -5,9 +5,10 @@ import { keepDraft } from '../collect/save';
 import { InputError } from '../snapshot/input-error';
 import { field, known, notCollected, wasCollected } from '../snapshot/reading';
 import { sampleView } from '../views/dump';
+import { ExitCode } from './answer';
 import { answerListing, type Listing } from './listing';
 import type { CommonOptions } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 import { isReplay, obtainSnapshot } from './source';
 import { exitCodeOf } from './verdict';
 

@@ -6,9 +6,9 @@ import type { ProbeSettings } from '../collect/runner';
 import { InputError } from '../snapshot/input-error';
 import { isKnown } from '../snapshot/reading';
 import type { Snapshot } from '../snapshot/schema';
+import type { Answer } from './answer';
 import { commandDeadline } from './deadline';
 import type { CommonOptions } from './options';
-import type { Answer } from './output';
 
 export const isReplay = ({ from, demo }: CommonOptions): boolean => from !== undefined || Boolean(demo);
 

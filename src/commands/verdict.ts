@@ -1,5 +1,6 @@
 import type { Finding } from '../snapshot/finding';
-import { ExitCode, notice, type Status } from './output';
+import { ExitCode, type Status } from './answer';
+import { notice } from './streams';
 
 /** A misspelt id ignores nothing, which errs on the safe side, so it earns a notice rather than an error. */
 export async function noticeUnknownIds(ignore: string[] = []): Promise<void> {

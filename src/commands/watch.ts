@@ -3,10 +3,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Sampler } from '../collect/collector';
 import { Redrawer } from '../render/redraw';
 import { InputError } from '../snapshot/input-error';
+import { ExitCode } from './answer';
 import { withStepDeadline } from './deadline';
 import { answerListing, type Listing } from './listing';
 import { type CommonOptions, formatOf } from './options';
-import { ExitCode, Formatter } from './output';
+import { Formatter } from './output';
 import { isReplay, planFor, probeSettings } from './source';
 import { exitCodeOf } from './verdict';
 

@@ -4,9 +4,10 @@ import { InputError } from '../snapshot/input-error';
 import type { Observation } from '../snapshot/observation';
 import { gapsIn, withObservation } from '../views/observation';
 import type { View } from '../views/view';
+import { ExitCode } from './answer';
 import { commandDeadline } from './deadline';
 import { type CommonOptions, formatOf } from './options';
-import { ExitCode, print } from './output';
+import { print } from './output';
 import { isReplay, probeSettings } from './source';
 
 export function checkWrappedUsage(command: string, program: string[], options: CommonOptions): void {

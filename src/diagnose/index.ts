@@ -1,4 +1,4 @@
-import type { Finding, Severity } from '../snapshot/finding';
+import { concerns, type Finding, type Severity } from '../snapshot/finding';
 import { known } from '../snapshot/reading';
 import type { Change } from '../snapshot/schema';
 import type { Machine } from './machine';
@@ -26,10 +26,7 @@ function detectAll(machine: Machine, topics: readonly Topic[]): Detected[] {
   const explained: Explained = {
     hasErrorAbout: ({ uuid }) => blamedUuids.has(uuid),
     has: (key) => rootCauses.has(key),
-    hasLaunchOn: ({ uuid }) =>
-      launchExplainers.some(
-        ({ deviceUuids = [] }) => deviceUuids.length === 0 || deviceUuids.some((each) => each === uuid),
-      ),
+    hasLaunchOn: ({ uuid }) => launchExplainers.some((detection) => concerns(detection, uuid)),
   };
   return rules.flatMap((rule) => {
     const detection = topics.includes(rule.topic) ? rule.detect(machine, explained) : undefined;

@@ -3,7 +3,7 @@ import { count, flag, reading, text } from '../snapshot/schema/reading';
 import { texts } from './parts';
 
 const targets = v.array(
-  v.object({ arch: text, kind: v.picklist(['sass', 'ptx']), count, ptxVersion: v.optional(text) }),
+  v.object({ arch: text, kind: v.picklist(['sass', 'ptx']), count, ptxVersion: v.nullable(text) }),
 );
 
 const reason = v.picklist([

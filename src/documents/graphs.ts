@@ -1,6 +1,6 @@
 import * as v from 'valibot';
 import { count, flag, integer, reading, text } from '../snapshot/schema/reading';
-import { optionalKeys, texts } from './parts';
+import { texts } from './parts';
 
 const aCount = reading(count);
 const dimensions = reading(v.pipe(v.array(count), v.length(3)));
@@ -19,8 +19,8 @@ const body = v.object({
   parent: text,
   parentNode: integer,
   kind: text,
-  condition: v.optional(text),
-  branch: v.optional(text),
+  condition: v.nullable(text),
+  branch: v.nullable(text),
   nodeCount: count,
 });
 
@@ -64,9 +64,20 @@ const nodeChange = v.object({
   change: v.picklist(['added', 'removed', 'reshaped', 'recounted']),
   kind: text,
   name: text,
-  ...optionalKeys({ shortName: text, mangledName: text }),
+  shortName: v.nullable(text),
+  mangledName: v.nullable(text),
   ...counts,
-  shapes: v.array(v.object({ ...optionalKeys({ ...launch, bytes: count, pageable: flag }), traits: texts, ...counts })),
+  shapes: v.array(
+    v.object({
+      grid: v.nullable(dimensions),
+      block: v.nullable(dimensions),
+      sharedMemoryBytes: v.nullable(aCount),
+      bytes: v.nullable(count),
+      pageable: v.nullable(flag),
+      traits: texts,
+      ...counts,
+    }),
+  ),
 });
 
 export const graphDiffData = v.object({
@@ -74,7 +85,9 @@ export const graphDiffData = v.object({
   graphs: v.array(
     v.object({
       change: v.picklist(['same', 'changed', 'added', 'removed']),
-      ...optionalKeys({ before: side, after: side, shapesCompared: flag }),
+      before: v.nullable(side),
+      after: v.nullable(side),
+      shapesCompared: v.nullable(flag),
       nodes: v.array(nodeChange),
       edges: v.array(v.object({ from: text, to: text, ...counts })),
     }),

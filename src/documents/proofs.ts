@@ -56,14 +56,15 @@ export const bandwidthData = v.object({
   devices: v.array(
     v.object({
       ...cudaIdentity,
-      link: v.object({
+      hostLink: v.object({
         kind: reading(v.picklist(['pcie', 'nvlink', 'integrated', 'virtual'])),
         generation: aCount,
         lanes: aCount,
         maxGeneration: aCount,
         maxLanes: aCount,
       }),
-      memory: v.object({ clockMegahertz: aMeasure, busWidthBits: aCount }),
+      memoryBusWidthBits: aCount,
+      clocks: v.object({ maxMemoryMegahertz: aMeasure }),
     }),
   ),
   results: v.array(

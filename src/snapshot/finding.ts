@@ -22,3 +22,11 @@ export interface Finding {
   /** Named in --ignore, and so without effect on the exit code. */
   ignored?: true | undefined;
 }
+
+/** What names no GPU is about the whole machine, and so about each. */
+export function concerns(
+  { deviceUuids = [] }: { deviceUuids?: readonly unknown[] | undefined },
+  uuid: unknown,
+): boolean {
+  return deviceUuids.length === 0 || deviceUuids.includes(uuid);
+}

@@ -100,7 +100,7 @@ describe('figures', () => {
 
   it('have no PCIe ceiling over NVLink, and none at all in shared memory', () => {
     const grace = answerOn({ link: { chipToChip: true } });
-    expect(grace.devices[0].link).toMatchObject({ kind: 'nvlink', generation: null, maxLanes: null });
+    expect(grace.devices[0].hostLink).toMatchObject({ kind: 'nvlink', generation: null, maxLanes: null });
     expect(grace.column('ceilingGigabytesPerSecond')).toEqual([null, null, null, null, null, 3352.3]);
     expect(grace.text).toContain('no PCIe ceiling');
     expect(answerOn({ cuda: { integrated: true } }).column('percentOfCeiling')).toEqual(Array(6).fill(null));

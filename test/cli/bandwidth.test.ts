@@ -29,7 +29,13 @@ describe('bandwidth', () => {
       status: 'ok',
       findings: [],
     });
-    expect(json.devices[0].link).toEqual({ kind: 'pcie', generation: 5, lanes: 16, maxGeneration: 5, maxLanes: 16 });
+    expect(json.devices[0].hostLink).toEqual({
+      kind: 'pcie',
+      generation: 5,
+      lanes: 16,
+      maxGeneration: 5,
+      maxLanes: 16,
+    });
     expect(json.results.map(({ copyBytes }) => copyBytes / MiB)).toEqual([4, 4, 2, 4, 4, 4]);
     for (const result of json.results)
       expect(result).toMatchObject({ deviceUuid: h100().gpus[0].uuid, sampleCount: 7 });
@@ -120,7 +126,7 @@ describe('bandwidth', () => {
     expect(answer).toMatchObject({
       code: 0,
       ids: [],
-      json: { status: 'unknown', devices: [{ link: { kind: null } }] },
+      json: { status: 'unknown', devices: [{ hostLink: { kind: null } }] },
     });
     expect(idsWithFigures(answer)).toEqual(['host-to-device-pageable', 'device-to-host-pageable', 'within-device']);
   });
@@ -131,7 +137,7 @@ describe('bandwidth', () => {
     profile.systemMemory.availableBytes = 40 * MiB;
     profile.gpus[0].pcieLanes = 16;
     const { code, ids, json } = onMachine(profile).json('bandwidth');
-    expect({ code, ids, kind: json.devices[0].link.kind }).toEqual({ code: 0, ids: [], kind: 'integrated' });
+    expect({ code, ids, kind: json.devices[0].hostLink.kind }).toEqual({ code: 0, ids: [], kind: 'integrated' });
     expect(json.results[0]).toMatchObject({ copyBytes: 4 * MiB, ceilingGigabytesPerSecond: null });
     expect(json.unavailable['/results/5/gigabytesPerSecond'].detail).toContain('L2 cache');
   });

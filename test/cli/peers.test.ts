@@ -116,7 +116,7 @@ describe('peers --verify', () => {
   it('tells the place of a single GPU, and does not pass it', () => {
     const { code, stdout } = onMachine(hgxH100()).run('peers --verify -d 7');
     expect(code).toBe(1);
-    expect(stdout).toMatch(/0000:d8:01.0 → 0000:d9:00.0 → .*\n.*Gen 5 x16\n.*node +1\n/);
+    expect(stdout).toMatch(/0000:d8:01.0 → 0000:d9:00.0 → .*\n.*PCIe 5.0 x16\n.*node +1\n/);
     expect(stdout).toMatch(/18 of 18 active, 18 to NVSwitches\n\nNothing was proven/);
   });
 });

@@ -19,12 +19,12 @@ test('bandwidth gives checked figures under the ceilings that nvidia-smi implies
   );
 
   const [gpu] = smi(['uuid', 'pcie.link.gen.max', 'pcie.link.width.max', 'clocks.max.memory']);
-  const [{ uuid, link, memory }] = json.devices;
+  const [{ uuid, hostLink: link, clocks }] = json.devices;
   assert.deepEqual(
     [uuid, link.kind, link.generation, link.lanes],
     [gpu.uuid, 'pcie', Number(gpu['pcie.link.gen.max']), Number(gpu['pcie.link.width.max'])],
   );
-  assertNear(memory.clockMegahertz, Number(gpu['clocks.max.memory']), 1, 'the memory clock');
+  assertNear(clocks.maxMemoryMegahertz, Number(gpu['clocks.max.memory']), 1, 'the memory clock');
 
   const results = Object.fromEntries(json.results.map((result) => [result.id, result]));
   const leastPercent = {

@@ -1,4 +1,5 @@
 import { isCopyFault, measuredDevices } from '../../diagnose/bandwidth/figures';
+import { describeLink } from '../../diagnose/bandwidth/hardware';
 import { familyResults } from '../../diagnose/families';
 import { interopResults } from '../../diagnose/interop/results';
 import { launchFailures } from '../../diagnose/machine';
@@ -57,7 +58,7 @@ export function bandwidth(subject: Subject): FactValue {
   const outcomes = measuredDevices(gpus, snapshot).flatMap(({ gpu, copies, link }): Outcome[] => {
     const loaded = isKnown(link) ? link.underLoad : link;
     return [
-      ['link under load', gpu, isKnown(loaded) ? `PCIe ${loaded.generation}.0 x${loaded.lanes}` : undefined],
+      ['link under load', gpu, isKnown(loaded) ? describeLink(loaded) : undefined],
       ...copyIds.map(
         (id): Outcome => [id, gpu, isKnown(copies[id]) ? 'pass' : isCopyFault(copies[id]) ? 'fail' : undefined],
       ),

@@ -16,14 +16,15 @@ function deviceRecord(device: Measured) {
     uuid: uuidOfDevice(device),
     name: device.cuda.name,
     cudaIndex: device.index,
-    link: {
+    hostLink: {
       kind: linkKindOf(device, device.link),
       generation: field(link, 'generation'),
       lanes: field(link, 'lanes'),
       maxGeneration: field(most, 'generation'),
       maxLanes: field(most, 'lanes'),
     },
-    memory: { clockMegahertz: field(bus, 'clockMegahertz'), busWidthBits: field(bus, 'widthBits') },
+    memoryBusWidthBits: field(bus, 'widthBits'),
+    clocks: { maxMemoryMegahertz: field(bus, 'clockMegahertz') },
   };
 }
 

@@ -9,6 +9,9 @@ import type { Judgement } from './judgement';
 
 export { candidateOf, type Judgement, judge } from './judgement';
 
+const targetRecords = (code: BinaryContents['code']) =>
+  targetsOf(code).map((target) => ({ ...target, ptxVersion: target.ptxVersion ?? null }));
+
 function recordOf({ gpu, capability, verdict, lackingFiles, unusableFiles }: Judgement) {
   return {
     arch: mapReading(capability, archOfCapability),
@@ -28,9 +31,9 @@ export function binaryView(
   contents: BinaryContents,
   judgements: Judgement[],
 ): View<Omit<DataOf<'binary'>, 'ok'>> {
-  const targets = targetsOf(contents.code);
+  const targets = targetRecords(contents.code);
   const verdicts = judgements.map(recordOf);
-  const files = contents.files.map(({ path, format, code }) => ({ path, format, targets: targetsOf(code) }));
+  const files = contents.files.map(({ path, format, code }) => ({ path, format, targets: targetRecords(code) }));
   return {
     data: { path, complete: contents.isWhole, targets, ltoEntries: contents.code.ltoEntries ?? 0, verdicts, files },
     blocks: [...contentBlocks(path, contents), ...verdictBlocks(contents, judgements)],

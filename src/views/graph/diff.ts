@@ -105,6 +105,12 @@ function comparisonBlocks(
   return [heading(title), ...changeBlocks([before.analysis, after.analysis], difference, demangled, verbose)];
 }
 
+function shapeRecord(operation: Operation) {
+  const { kind, bytes = null, isPageable = null, traits } = operation;
+  const launch = kind === 'kernel' ? launchRecord(operation) : { grid: null, block: null, sharedMemoryBytes: null };
+  return { ...launch, bytes, pageable: isPageable, traits };
+}
+
 function workRecord({ change, operation, before, after, shapes }: WorkChange, demangled: Demangled) {
   const isKernel = operation.kind === 'kernel';
   const names = isKernel
@@ -113,18 +119,14 @@ function workRecord({ change, operation, before, after, shapes }: WorkChange, de
         shortName: shortNameOf(operation.subject, demangled),
         mangledName: operation.subject,
       }
-    : { name: workText(operation, demangled) };
-  const sizeOf = ({ bytes, isPageable, traits }: Operation) => ({ bytes, pageable: isPageable, traits });
+    : { name: workText(operation, demangled), shortName: null, mangledName: null };
   return {
     change,
     kind: operation.kind,
     ...names,
     before,
     after,
-    shapes: shapes.map(({ operation: shape, ...counts }) => ({
-      ...(isKernel ? launchRecord : sizeOf)(shape),
-      ...counts,
-    })),
+    shapes: shapes.map(({ operation: shape, ...counts }) => ({ ...shapeRecord(shape), ...counts })),
   };
 }
 
@@ -136,13 +138,13 @@ function changeOf({ before, difference }: Comparison): 'same' | 'changed' | 'add
 function comparisonRecord(comparison: Comparison) {
   const { before, after, difference, demangled } = comparison;
   const sideRecord = (side?: Side) =>
-    side && { file: side.file, ...Object.fromEntries(figureKeys.map((key) => [key, side.analysis[key]])) };
+    side ? { file: side.file, ...Object.fromEntries(figureKeys.map((key) => [key, side.analysis[key]])) } : null;
   const name = (end: Operation) => (end.kind === 'kernel' ? subjectOf(end, demangled) : workText(end, demangled));
   return {
     change: changeOf(comparison),
     before: sideRecord(before),
     after: sideRecord(after),
-    shapesCompared: difference?.comparesShapes,
+    shapesCompared: difference?.comparesShapes ?? null,
     nodes: difference?.work.map((work) => workRecord(work, demangled)) ?? [],
     edges: difference?.edges.map((edge) => ({ ...edge, from: name(edge.from), to: name(edge.to) })) ?? [],
   };

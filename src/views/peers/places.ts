@@ -1,10 +1,11 @@
+import { describeLink } from '../../diagnose/bandwidth/hardware';
 import { type Block, type Cell, cell, fields, heading, note, table } from '../../render/blocks';
 import { isKnown, known, reasonOf } from '../../snapshot/reading';
 import { nameCell } from '../gpu-summary';
 import type { DeviceRecord } from './record';
 
 const pcieCell = ({ pcie }: DeviceRecord): Cell =>
-  cell(pcie.maxGeneration, (generation) => cell(pcie.maxLanes, (lanes) => `Gen ${generation} x${lanes}`));
+  cell(pcie.maxGeneration, (generation) => cell(pcie.maxLanes, (lanes) => describeLink({ generation, lanes })));
 
 function nvlinkCell({ nvlinks: { total, active } }: DeviceRecord, suffix = ''): Cell {
   if (reasonOf(total) === 'not-supported') return { text: 'none reported', short: 'none', tone: 'faint' };
@@ -19,7 +20,7 @@ function oneGpu(device: DeviceRecord): Block[] {
     fields([
       ['PCI address', cell(device.pciBusId)],
       ['PCIe bridges', cell(device.pcie.bridges, (all) => all.join(' → ') || 'none: it sits on a root bus')],
-      ['PCIe at most', pcieCell(device)],
+      ['Link at most', pcieCell(device)],
       ['NUMA node', cell(device.numaNode)],
       ['NVLinks', nvlinkCell(device, toSwitches ? ` active, ${toSwitches} to NVSwitches` : ' active')],
     ]),
@@ -33,7 +34,7 @@ function gpuTable(devices: DeviceRecord[]): Block {
       { title: 'Name', whenTight: 'wrap' },
       { title: 'PCI address' },
       { title: 'NUMA', align: 'right' },
-      { title: 'PCIe at most', whenTight: 'drop' },
+      { title: 'Link at most', whenTight: 'drop' },
       { title: 'NVLinks up' },
     ],
     devices.map((device) => [

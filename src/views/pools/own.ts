@@ -44,7 +44,7 @@ function exerciseBlocks(exercise: PoolExercise): Block[] {
 }
 
 const ownProcessNote =
-  'These figures are of our own process, with the threshold lifted for the exercise. Pools belong to a process: for your program\'s, run "cuda-inspect pools -- PROGRAM".';
+  'Pools belong to a process. These figures are of our own process, with the threshold lifted. For your program: cuda-inspect pools -- PROGRAM';
 
 export function ownPoolsView({ machine: { snapshot }, gpus }: Subject): View {
   const climbs = known(field(snapshot.ladder, 'devices')) ?? [];

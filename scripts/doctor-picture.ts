@@ -44,6 +44,7 @@ export function doctorPicture(): string {
   const [width, height] = [columns * cellWidth + 2 * margin, lines.length * lineHeight + 2 * margin];
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${width}" height="${height}" viewBox="0 0 ${width} ${height}">`,
+    '<title>cuda-inspect doctor on a real H100 with a fault</title>',
     '<rect width="100%" height="100%" rx="6" fill="#0d1117"/>',
     '<g font-family="Menlo,DejaVu Sans Mono,Consolas,monospace" font-size="13.3" fill="#e6edf3">',
     ...lines.map(drawLine).filter(Boolean),

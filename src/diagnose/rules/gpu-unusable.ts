@@ -1,18 +1,15 @@
-import { NvmlStatus } from '../../cuda/tables/status';
 import { type Gpu, labelOf, uuidsOf } from '../../gpus/gpu';
 import { hiddenForUnknownReason } from '../../gpus/hidden';
-import { isUnavailable, known, statusOf } from '../../snapshot/reading';
+import { isUnavailable, known } from '../../snapshot/reading';
 import { seeDriverLog } from '../fixes';
 import { cudaFailure } from '../machine';
 import { rule } from '../rule';
+import { signOfLoss } from './kernel/shared/sign-of-loss';
 
 /** Calls that every working GPU answers. A failed fan reading, for one, is no sign of anything. */
 function problemOf(gpu: Gpu) {
   const nvml = known(gpu.nvml);
-  const isOffTheBus =
-    statusOf(nvml?.reachable) === NvmlStatus.Unknown ||
-    Object.values(nvml ?? {}).some((value) => statusOf(value) === NvmlStatus.GpuIsLost);
-  if (isOffTheBus) return undefined;
+  if (signOfLoss(gpu)) return undefined;
   const failure = [nvml?.reachable, nvml?.memory, gpu.cuda, known(gpu.cuda)?.totalBytes]
     .filter(isUnavailable)
     .find(({ unavailable }) => unavailable === 'failed');

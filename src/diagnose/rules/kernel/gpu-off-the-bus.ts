@@ -1,26 +1,19 @@
 import { DriverStatus, NvmlStatus } from '../../../cuda/tables/status';
 import { type Gpu, labelOf, uuidsOf } from '../../../gpus/gpu';
 import { hostGpusOf } from '../../../gpus/host-gpus';
-import { isUnavailable, known, statusOf } from '../../../snapshot/reading';
+import { known, statusOf } from '../../../snapshot/reading';
 import { plural } from '../../evidence';
 import { cudaStatusOf, hostFact, launchFailures, type Machine, nvmlFailure, nvmlGpuCount } from '../../machine';
 import { type Failing, rule } from '../../rule';
 import { type Clue, clueAbout, firmwareClues, offBusClues } from './shared/log-clues';
 import { isTenant, onHost } from './shared/on-host';
+import { signOfLoss } from './shared/sign-of-loss';
 import { unstartedGpus } from './shared/unstarted-gpus';
-
-function nvmlComplaint(gpu: Gpu) {
-  const device = known(gpu.nvml);
-  const lost = Object.values(device ?? {}).find((value) => statusOf(value) === NvmlStatus.GpuIsLost);
-  // Many drivers answer "unknown error" for the handle of a lost GPU; from any other call that proves nothing.
-  const complaint = lost ?? (statusOf(device?.reachable) === NvmlStatus.Unknown ? device?.reachable : undefined);
-  return isUnavailable(complaint) ? complaint : undefined;
-}
 
 function complaintsOf(machine: Machine, clues: Clue[]) {
   const firmware = firmwareClues(machine);
   return machine.gpus.flatMap((gpu) => {
-    const complaint = nvmlComplaint(gpu);
+    const complaint = signOfLoss(gpu);
     // A GPU whose firmware hangs gives the same "unknown error".
     const isFirmware = complaint?.status === NvmlStatus.Unknown && clueAbout(firmware, gpu) && !clueAbout(clues, gpu);
     return complaint && !isFirmware ? [{ gpu, complaint }] : [];

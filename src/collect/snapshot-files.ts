@@ -1,6 +1,6 @@
 import { isAscii } from 'node:buffer';
 import { closeSync, openSync, readdirSync, readSync, type Stats, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { InputError } from '../snapshot/input-error';
 import { passesQuickCheck } from '../snapshot/quick-check';
 import type { Snapshot } from '../snapshot/schema';
@@ -39,12 +39,14 @@ function filesIn(folder: string): SnapshotFile[] {
 
 /** A folder stands for the snapshots directly in it. */
 export function listSnapshotFiles(paths: string[]): SnapshotFile[] {
-  return paths.flatMap((path) => {
+  const all = paths.flatMap((path) => {
     if (!statsOf(path)?.isDirectory()) return { path, isListed: false };
     const files = filesIn(path);
     if (files.length === 0) throw new InputError(`${path} has no .json file in it`);
     return files;
   });
+  // In a fleet, a file that is named twice must not vote twice.
+  return all.length > 2 ? [...new Map(all.map((file) => [resolve(file.path), file])).values()] : all;
 }
 
 const buffer = Buffer.allocUnsafe(quickBytes);

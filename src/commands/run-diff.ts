@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { listSnapshotFiles, readSnapshotFile, type SnapshotFile } from '../collect/snapshot-files';
+import { plural } from '../diagnose/evidence';
 import { topics } from '../diagnose/rule';
 import { compare } from '../diff/compare';
 import { labelsOf } from '../diff/labels';
@@ -25,21 +26,25 @@ async function readAll(files: SnapshotFile[], isFleet: boolean, { timeout, ignor
   const labels = labelsOf(files.map(({ path }) => path));
   const entries: Entry[] = [];
   const unreadable: Unreadable[] = [];
+  let lateCount = 0;
   for (const [place, file] of files.entries()) {
     try {
       const snapshot = await readSnapshotFile(file, deadline);
       const { createdAt } = snapshot;
-      entries.push({ label: labels[place] ?? '', file: file.path, createdAt, profile: profileOf(snapshot, ignore) });
+      const label = labels[place] ?? '';
+      entries.push({ label, file: file.path, createdAt, profile: profileOf(snapshot, ignore, label) });
     } catch (error) {
       if (!isFleet) throw error;
       const { message } = error as Error;
       const problem = error instanceof InputError ? message : `${file.path} could not be examined: ${message}`;
       unreadable.push({ file: file.path, message: problem });
-      notice(problem);
+      if (deadline.aborted) lateCount++;
+      else notice(problem);
     }
     // The reads do not yield, and the deadline's timer needs a turn.
     await setImmediate();
   }
+  if (lateCount > 0) notice(`${plural(lateCount, 'file')} left unread after ${timeout} s. Give a longer --timeout`);
   return { entries, unreadable };
 }
 
@@ -60,7 +65,7 @@ function checkUsage(paths: string[], isWithThisMachine: boolean, options: Option
 
 export async function runDiff(paths: string[], options: Options): Promise<number> {
   const files = listSnapshotFiles(paths);
-  const isFleet = files.length > 2 || files.some(({ isListed }) => isListed);
+  const isFleet = paths.length > 2 || files.some(({ isListed }) => isListed);
   const isWithThisMachine = !isFleet && files.length === 1;
   checkUsage(paths, isWithThisMachine, options);
   const { entries, unreadable } = await readAll(files, isFleet, options);
@@ -75,7 +80,11 @@ export async function runDiff(paths: string[], options: Options): Promise<number
   const data = diffData(fleet);
   const [style, format] = [styleOf(process.stdout, options), formatOf(options)];
   const isShown = format === 'table' || format === 'markdown';
-  const blocks = !isShown ? [] : isFleet ? fleetBlocks(fleet, style) : pairBlocks(fleet, style.verbose);
+  const blocks = !isShown
+    ? []
+    : isFleet
+      ? fleetBlocks(fleet, { ...style, verbose: style.verbose || format === 'markdown' })
+      : pairBlocks(fleet, style.verbose);
   const isChanged = data.differences.some(({ kind }) => kind === 'changed');
   const status = isChanged ? (options.exitCode ? 'unmet' : 'ok') : data.same ? 'ok' : 'unknown';
   await print({ command: 'diff', status, findings: [], data, blocks, rows: diffRows(data) }, options);

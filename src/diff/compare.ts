@@ -1,10 +1,10 @@
-import { isUnavailable, type Unavailable, wasCollected } from '../snapshot/reading';
-import { type Difference, differencesBetween, titleOf } from './differences';
-import { commonest, countsOf, type Fact, type FactValue } from './fact';
+import { isKnown } from '../snapshot/reading';
+import { type Column, columnOf, type Gap } from './column';
+import { type Difference, differencesBetween } from './differences';
+import { countsOf } from './fact';
 import { facts } from './facts';
 import type { Profile } from './profile';
 import { matchStandIns } from './stand-ins';
-import { signatureOf } from './values';
 
 export interface Group {
   /** Places in the list of profiles. */
@@ -13,51 +13,15 @@ export interface Group {
   differences: Difference[];
 }
 
-/** A fact that no difference speaks of, though some machines have no value for it. */
-export interface Gap {
-  fact: string;
-  title: string;
-  members: number[];
-  why: Unavailable;
-}
-
 export interface Comparison {
   /** The first is the reference. */
   groups: Group[];
   gaps: Gap[];
+  /** False where so little is known of every machine that to call them alike would say nothing. */
+  isConclusive: boolean;
 }
 
-const isOmitted = ({ isOptional }: Fact, value: FactValue) => Boolean(isOptional) && !wasCollected(value);
-
-function gapsOf(fact: Fact, column: FactValue[]): Gap[] {
-  const holders = (test: (value: FactValue) => boolean) => [...column.keys()].filter((member) => test(column[member]));
-  const [omitted, present] = [holders((value) => isOmitted(fact, value)), holders((value) => value !== undefined)];
-  const gap = (item: string, members: number[], why: unknown) =>
-    isUnavailable(why) ? [{ fact: fact.id, title: titleOf(fact, item), members, why }] : [];
-  // What nobody asked for on any machine is no gap.
-  if (omitted.length > 0) return omitted.length < present.length ? gap('', omitted, column[omitted[0] ?? 0]) : [];
-  const values = present.map((member) => column[member]);
-  const [first] = values;
-  if (!(first instanceof Map)) return values.every(isUnavailable) ? gap('', present, first) : [];
-  return [...first].flatMap(([item, why]) =>
-    values.every((value) => value instanceof Map && isUnavailable(value.get(item))) ? gap(item, present, why) : [],
-  );
-}
-
-/** One fact over all machines. One that has no say in it goes with the most, so that the fact does not set it apart. */
-function columnOf(fact: Fact, all: FactValue[]) {
-  const values = all.map((value) => (isOmitted(fact, value) ? undefined : value));
-  const own = values.map((value) => (value === undefined ? undefined : signatureOf(value)));
-  const usual = commonest(own.filter((signature) => signature !== undefined));
-  return {
-    values,
-    signatures: own.map((signature) => signature ?? usual ?? ''),
-    usualValue: values[own.indexOf(usual)],
-    gaps: gapsOf(fact, all),
-  };
-}
-
-/** The largest first, and among equals the one whose values are the most widely shared. */
+/** First the group whose values are the most widely shared, as a majority's always are. Then the largest. */
 function groupMembers(columns: string[][], count: number): number[][] {
   const keys = Array<string>(count).fill('');
   const typicality = Array<number>(count).fill(0);
@@ -73,7 +37,30 @@ function groupMembers(columns: string[][], count: number): number[][] {
   const groups = new Map<string, number[]>(keys.map((key) => [key, []]));
   for (const [member, key] of keys.entries()) groups.get(key)?.push(member);
   const rank = ([first = 0]: number[]) => typicality[first] ?? 0;
-  return [...groups.values()].sort((left, right) => right.length - left.length || rank(right) - rank(left));
+  const [reference = [], ...others] = [...groups.values()].sort((left, right) => rank(right) - rank(left));
+  return [reference, ...others.sort((left, right) => right.length - left.length)];
+}
+
+const valueIn = ({ values }: Column, members: number[]) =>
+  values[members.find((member) => values[member] !== undefined) ?? -1];
+
+/** Holds groups against the reference. Where that has no say, as without a GPU, the commonest value stands in. */
+function differencesFrom(columns: Column[], reference: number[]): (members: number[]) => Difference[] {
+  const own = columns.map((column) => valueIn(column, reference));
+  const references = own.map((value, place) => value ?? columns[place]?.usualValue);
+  const borrowed = new Set(facts.filter((_, place) => own[place] === undefined).map(({ id }) => id));
+  return (members) => {
+    const values = columns.map((column) =>
+      column.signatures[members[0] ?? 0] === column.signatures[reference[0] ?? 0]
+        ? undefined
+        : valueIn(column, members),
+    );
+    return differencesBetween(references, values).map((each) =>
+      borrowed.has(each.fact) && isKnown(each.reference)
+        ? { ...each, reference: `n/a, but ${each.reference} on others` }
+        : each,
+    );
+  };
 }
 
 /** Of two machines that differ, the first is the reference. */
@@ -89,19 +76,10 @@ export function compare(profiles: Profile[]): Comparison {
     columns.map(({ signatures }) => signatures),
     profiles.length,
   );
-  const valuesOf = (members: number[]) =>
-    columns.map(({ values }) => values[members.find((member) => values[member] !== undefined) ?? members[0] ?? 0]);
-  const reference = valuesOf(groups[0] ?? []).map((value, place) => value ?? columns[place]?.usualValue);
-  const differencesOf = (members: number[]) => {
-    const isAlike = (place: number) =>
-      columns[place]?.signatures[members[0] ?? 0] === columns[place]?.signatures[groups[0]?.[0] ?? 0];
-    return differencesBetween(
-      reference,
-      valuesOf(members).map((value, place) => (isAlike(place) ? undefined : value)),
-    );
-  };
+  const differencesOf = differencesFrom(columns, groups[0] ?? []);
   return {
     groups: groups.map((members) => ({ members, differences: differencesOf(members) })),
     gaps: columns.flatMap(({ gaps }) => gaps),
+    isConclusive: !facts.some(({ isEssential }, place) => isEssential && columns[place]?.gaps.length),
   };
 }

@@ -20,15 +20,17 @@ export const titleOf = (fact: Fact, item: string): string =>
 
 const asItems = (value: Present): Items => (value instanceof Map ? value : new Map([['', value]]));
 
-/** What stands opposite a side that has nothing at all. */
-function summaryOf(fact: Fact, value: Present): Value {
-  if (!(value instanceof Map)) return value;
-  return value.get('') ?? ([...value.keys()].join(', ') || (fact.absent ?? 'none'));
+/** What stands opposite a side that has nothing at all: the items that are news, or else a summary. */
+function opposite(fact: Fact, value: Present): [item: string, Value][] {
+  if (!(value instanceof Map)) return [['', value]];
+  const news = [...value].filter(([, each]) => fact.isAlwaysItemized || (isKnown(each) && fact.isFault?.(each)));
+  if (news.length > 0) return news;
+  return [['', value.get('') ?? ([...value.keys()].join(', ') || (fact.absent ?? 'none'))]];
 }
 
 function sidesOf(fact: Fact, reference: Present, value: Present): [item: string, Value, Value][] {
-  if (isUnavailable(reference) || isUnavailable(value))
-    return [['', summaryOf(fact, reference), summaryOf(fact, value)]];
+  if (isUnavailable(reference)) return opposite(fact, value).map(([item, each]) => [item, reference, each]);
+  if (isUnavailable(value)) return opposite(fact, reference).map(([item, each]) => [item, each, value]);
   const [left, right] = [asItems(reference), asItems(value)];
   const at = (items: Items, item: string) => items.get(item) ?? items.get('') ?? fact.absent ?? 'none';
   const names = [...new Set([...left.keys(), ...right.keys()])];
@@ -40,6 +42,12 @@ function sidesOf(fact: Fact, reference: Present, value: Present): [item: string,
 function isToldAlready({ isDetail, absent }: Fact, { kind, reference, value }: Difference): boolean {
   return Boolean(isDetail) && kind === 'changed' && (reference === absent || value === absent);
 }
+
+const factsById = new Map(facts.map((fact) => [fact.id, fact]));
+
+/** Whether the group has an error or a failed trial here, which no shortening may hide. */
+export const isFault = ({ fact, value }: Difference): boolean =>
+  isKnown(value) && Boolean(factsById.get(fact)?.isFault?.(value));
 
 /** What changed comes first, in the order of `facts`, and then what may have. */
 export function differencesBetween(references: FactValue[], values: FactValue[]): Difference[] {

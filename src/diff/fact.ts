@@ -1,5 +1,5 @@
 import type { Machine } from '../diagnose/machine';
-import type { Reading } from '../snapshot/reading';
+import { type Reading, unavailable } from '../snapshot/reading';
 
 export type Value = Reading<string>;
 
@@ -8,6 +8,8 @@ export type Items = Map<string, Value>;
 
 /** Undefined where the fact says nothing about this machine, so that any other machine's value is as good. */
 export type FactValue = Value | Items | undefined;
+
+export const notTried = unavailable('not-collected', 'not tried');
 
 export interface Subject extends Machine {
   /** The ids of findings that are not to count. */
@@ -25,7 +27,13 @@ export interface Fact {
   /** Its items only add to those of an earlier fact, which already tells where a machine lacks one. */
   isDetail?: true;
   /** Only some options collect it, so a machine without it is left out of its comparison, and the answer says so. */
-  isOptional?: true;
+  isOptional?: true | undefined;
+  /** Whether a value is a fault in itself. A machine that was not tried is never taken to share it. */
+  isFault?(value: string): boolean;
+  /** Each of its items is news, even opposite a machine that does not tell. */
+  isAlwaysItemized?: true;
+  /** Machines are not called alike while none of them tells this. */
+  isEssential?: true;
   /** Its values may hold the names that redaction replaces. */
   hasPaths?: true;
 }

@@ -3,11 +3,15 @@ import { countsOf } from './fact';
 
 const withoutEnding = (path: string) => path.replace(/(?<=[^/\\])\.json$/i, '');
 
+function orWhereShared(labels: string[], longer: string[]): string[] {
+  const counts = countsOf(labels);
+  return labels.map((label, place) => (counts.get(label) === 1 ? label : (longer[place] ?? label)));
+}
+
 /** Each file's name without `.json`, or its path where two files have one name. */
 export function labelsOf(paths: string[]): string[] {
   const names = paths.map((path) => (path === '-' ? 'standard input' : withoutEnding(basename(path))));
-  const counts = countsOf(names);
-  return names.map((name, place) => (counts.get(name) === 1 ? name : withoutEnding(paths[place] ?? name)));
+  return orWhereShared(orWhereShared(names, paths.map(withoutEnding)), paths);
 }
 
 interface Split {
@@ -54,4 +58,17 @@ export function foldLabels(all: string[]): string {
   return [...families]
     .map(([frame, numbers]) => frame.replace(slot, numbers.length > 1 ? `[${rangesOf(numbers)}]` : numbers.join('')))
     .join(', ');
+}
+
+function commonStart(texts: string[]): string {
+  const [first = '', ...others] = texts;
+  let length = first.length;
+  for (const text of others) while (!text.startsWith(first.slice(0, length))) length--;
+  return first.slice(0, length);
+}
+
+/** The labels without the words that all of them begin with, which is what to give up where room is short. */
+export function shortLabels(labels: string[]): string[] {
+  const { length } = commonStart(labels).replace(/[^-_./\\]*$/, '');
+  return labels.map((label) => label.slice(length) || label);
 }

@@ -1,3 +1,4 @@
+import { hostStandIn } from '../snapshot/redact';
 import { facts } from './facts';
 import { anyUser, type Profile } from './profile';
 import { mapTexts, textsOf } from './values';
@@ -17,9 +18,11 @@ function partFits(pattern: string, part: string): boolean {
 }
 
 /** Gives the function that turns a text into the redacted one that it could have become. */
-function matcherOf(redactedTexts: string[]): (text: string) => string {
-  const patterns = [...new Set(redactedTexts)]
+function matcherOf(texts: Set<string>): (text: string) => string {
+  const patterns = [...texts]
     .filter((text) => text.includes(anyUser))
+    // The most general first, so that a path with one stand-in goes with the same path with two.
+    .sort((left, right) => right.split(anyUser).length - left.split(anyUser).length)
     .slice(0, maxPatterns)
     .map(partsOf);
   const matches = new Map<string, string>();
@@ -34,17 +37,24 @@ function matcherOf(redactedTexts: string[]): (text: string) => string {
   };
 }
 
+const anyHost = new RegExp(`(?<![A-Za-z\\d])${hostStandIn}(?![A-Za-z])`, 'g');
+
+/** A folder that all machines share may happen to bear the name of one of them. */
+function withHostRestored(text: string, host: string, others: Set<string>): string {
+  const restored = text.replace(anyHost, () => host);
+  return others.has(restored) ? restored : text;
+}
+
 /**
- * Makes the paths of private snapshots equal to their redacted forms in the others. Redacting them anew would not do
- * it, since a snapshot does not say which user made it.
+ * Makes paths equal that differ only in that one has a stand-in where the other has a name. Redacting anew would not
+ * do it, since a snapshot does not say which user made it.
  */
 export function matchStandIns(profiles: Profile[]): void {
-  const redacted = profiles.filter(({ isRedacted }) => isRedacted);
-  const others = profiles.filter(({ isRedacted }) => !isRedacted);
-  if (redacted.length === 0 || others.length === 0) return;
   for (const [place, { hasPaths }] of facts.entries()) {
     if (!hasPaths) continue;
-    const match = matcherOf(redacted.flatMap(({ values }) => textsOf(values[place])));
-    for (const { values } of others) values[place] = mapTexts(values[place], match);
+    const texts = new Set(profiles.flatMap(({ values }) => textsOf(values[place])));
+    const match = matcherOf(texts);
+    for (const { values, host } of profiles)
+      values[place] = mapTexts(values[place], (text) => match(withHostRestored(text, host, texts)));
   }
 }

@@ -18,6 +18,16 @@ export const diffData = v.object({
   machines: v.array(v.object({ label: text, file: v.nullable(text), createdAt: text, group: count })),
   groups: v.array(v.object({ label: text, count })),
   differences: v.array(difference),
-  notCompared: v.array(v.object({ fact: text, title: text, label: text, reason: v.picklist(reasons), detail: text })),
+  notCompared: v.array(
+    v.object({
+      fact: text,
+      item: v.nullable(text),
+      title: text,
+      label: text,
+      machines: v.array(count),
+      reason: v.picklist(reasons),
+      detail: text,
+    }),
+  ),
   unreadable: v.array(v.object({ file: text, message: text })),
 });

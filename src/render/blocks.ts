@@ -15,6 +15,8 @@ export type Cell = string | Styled | Unavailable;
 
 export interface Column {
   title: string;
+  /** What it keeps when it shares the width. */
+  leastWidth?: number;
   align?: 'right';
   /** What happens to the column where the table is too wide. Those that `share` wrap, the widest first. */
   whenTight?: 'drop' | 'wrap' | 'share' | 'cut' | 'below';

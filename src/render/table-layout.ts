@@ -27,7 +27,8 @@ function shorten(column: LaidOutColumn): void {
 export function layOut({ columns: definitions, rows }: Table, width: number): Layout {
   let columns = definitions.map((column, place): LaidOutColumn => {
     const cells = rows.map((row) => inTable(row[place] ?? '')).map((cell) => ({ ...cell, text: printable(cell.text) }));
-    return { ...column, cells, width: measure(column, cells), gap: place === 0 ? 0 : 2 };
+    const titled = { ...column, title: printable(column.title) };
+    return { ...titled, cells, width: measure(titled, cells), gap: place === 0 ? 0 : 2 };
   });
   const excess = () => columns.reduce((sum, column) => sum + column.gap + column.width, 0) - width;
   const whileTight = (candidates: LaidOutColumn[], change: (column: LaidOutColumn) => void) => {
@@ -60,7 +61,7 @@ export function layOut({ columns: definitions, rows }: Table, width: number): La
   whileTight(withRule('wrap'), shorten);
   const sharing = withRule('share');
   for (let most = width; excess() > 0 && most >= narrowestColumn && sharing.length > 0; most--) {
-    for (const column of sharing) column.width = Math.min(column.width, most);
+    for (const column of sharing) column.width = Math.min(column.width, Math.max(most, column.leastWidth ?? 0));
   }
   whileTight(columns, closeGap);
   whileTight(withRule('wrap'), narrow);

@@ -51,9 +51,15 @@ function findingLines(finding: Finding, style: Style): string[] {
 }
 
 function checkLines(checks: Check[], style: Style): string[] {
-  const nameWidth = widest(checks.map(({ name }) => name));
+  const nameWidth = widest(checks.map(({ name }) => printable(name)));
   return checks.flatMap(({ name, status, detail }) =>
-    marked(style, checkMarks[status], `${pad(name, nameWidth)}  `, detail, status === 'skipped' ? 'faint' : undefined),
+    marked(
+      style,
+      checkMarks[status],
+      `${pad(printable(name), nameWidth)}  `,
+      detail,
+      status === 'skipped' ? 'faint' : undefined,
+    ),
   );
 }
 

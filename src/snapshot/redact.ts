@@ -30,11 +30,13 @@ function processesOf({ nvml }: Snapshot): GpuProcess[] {
   return holders.flatMap(({ processes }) => known(processes) ?? []);
 }
 
+export const hostStandIn = 'host';
+
 const isStandIn = (name: string) => /^user\d+$/.test(name);
 
 /** Each name gets a stand-in of its own, so that paths which differed still differ. */
 function nameReplacer(users: string[], hosts: string[]): (text: string) => string {
-  const standIns = new Map(hosts.map((host) => [host.toLowerCase(), 'host']));
+  const standIns = new Map(hosts.map((host) => [host.toLowerCase(), hostStandIn]));
   let userCount = 0;
   const standIn = (name: string) => {
     const replacement = standIns.get(name.toLowerCase()) ?? `user${++userCount}`;
@@ -54,6 +56,11 @@ function nameReplacer(users: string[], hosts: string[]): (text: string) => strin
       .replace(pattern, (name, libraryFile) => libraryFile ?? standIn(name));
 }
 
+const formsOf = (hostname: string | undefined) => (hostname ? [hostname, hostname.split('.')[0] ?? hostname] : []);
+
+/** Replaces the names that a text gives away by itself, those of home folders, and the host's. */
+export const pathRedactor = (hostname: string | undefined) => nameReplacer([], formsOf(hostname));
+
 /** Makes a snapshot safe to publish. `localUsers` are names that may stand in its paths though it lists them nowhere. */
 export function redact(original: Snapshot, localUsers: string[]): Snapshot {
   const snapshot = structuredClone(original);
@@ -65,7 +72,7 @@ export function redact(original: Snapshot, localUsers: string[]): Snapshot {
     return text;
   });
   const users = [...localUsers, ...homeOwners, ...processes.flatMap(({ user }) => known(user) ?? [])];
-  const replaceNames = nameReplacer(users, hostname ? [hostname, hostname.split('.')[0] ?? hostname] : []);
+  const replaceNames = nameReplacer(users, formsOf(hostname));
 
   const leaveOut = (reading: Reading<string>) => (isKnown(reading) ? leftOut : reading);
   snapshot.system.hostname = leftOut;

@@ -91,6 +91,11 @@ describe('diff', () => {
     }
   });
 
+  it('counts a file once that is named twice', () => {
+    const folder = folderOf(nodes(3, () => recordedSnapshot()));
+    expect(runJson(['diff', folder, join(folder, 'node001.json')], {}).json.machines).toHaveLength(3);
+  });
+
   it('fits a fleet of unlike machines on one screen, and says that none is the majority', () => {
     const { stdout } = runCli(['diff', folderOf(nodes(40, (number) => withOwnDrift(recordedSnapshot(), number)))], {});
     expect(stdout).toMatch(/^40 machines in 40 groups, with no majority\n[\s\S]*\nDriver /);

@@ -68,6 +68,7 @@ it('pairs the graphs of two runs by their contents first', () => {
     '--json',
   );
   expect(json.graphs.map(({ change }) => change)).toEqual(['same', 'changed', 'added']);
+  expect(json.graphs[2]).toMatchObject({ before: null, shapesCompared: null });
 });
 
 it('keeps a name from being a formula in CSV', () => {

@@ -92,9 +92,10 @@ describe('two snapshots', () => {
       ['Selftest, memory', 'fail'],
       ['Finding feature-broken', 'error'],
     ]);
-    const { groups, gaps } = compared(recordedSnapshot(), failed());
+    const { groups, gaps } = compared(recordedSnapshot(), withSelftest('fine'));
     expect(groups).toHaveLength(1);
     expect(gaps).toContainEqual(expect.objectContaining({ fact: 'selftest', members: [0] }));
+    expect(between(recordedSnapshot(), failed())[0]).toMatchObject({ item: 'memory', kind: 'unknown', value: 'fail' });
   });
 });
 

@@ -1,13 +1,19 @@
 import { diagnose } from '../../diagnose';
-import { launchFailures } from '../../diagnose/machine';
+import { type LaunchFailure, launchFailures } from '../../diagnose/machine';
 import { topics } from '../../diagnose/rule';
-import type { Finding } from '../../snapshot/finding';
+import { isBusy } from '../../diagnose/rules/gpu-busy';
+import { machineXids } from '../../diagnose/rules/kernel/shared/xids';
+import { concerns, type Finding } from '../../snapshot/finding';
 import { field, isKnown, mapReading, notCollected } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
 import type { FactValue, Items, Subject } from '../fact';
+import { numberOf } from './per-gpu';
 
 /** These tell what users' programs are doing, not what the machine is. */
-const passing = ['gpu-busy', 'xid-program-faults'];
+const isPassing = (finding: Finding) => finding.id === 'xid-program-faults' || tellsOfAnotherJob(finding);
+
+const tellsOfAnotherJob = ({ id, severity }: Finding) =>
+  id === 'gpu-busy' || (id === 'exclusive-compute-mode' && severity !== 'error');
 
 const noProofs = { selftest: notCollected, bandwidth: notCollected, peerCopies: notCollected, interop: notCollected };
 
@@ -23,16 +29,29 @@ function passiveDiagnosis(subject: Subject): Finding[] {
   return findings;
 }
 
-const itemsOf = ({ ignored }: Subject, findings: Finding[]): Items =>
+const isFromLog = ({ id }: Finding) => id === 'xid-errors';
+
+/** `warning on GPU 0, 3`, so that a fault that spreads is a change. */
+function describe(subject: Subject, finding: Finding): string {
+  const { gpus } = subject;
+  const numbers = gpus.filter(({ uuid }) => concerns(finding, uuid)).map((gpu) => numberOf(gpu, gpus));
+  const isPlaced = gpus.length > 1 && finding.deviceUuids.length > 0 && numbers.length > 0;
+  const place = !isPlaced ? '' : numbers.length === gpus.length ? ' on every GPU' : ` on GPU ${numbers.join(', ')}`;
+  const codes = isFromLog(finding) ? [...new Set(machineXids(subject).map(({ code }) => code))] : [];
+  const xids = codes.length > 0 ? ` (Xid ${codes.sort((left, right) => left - right).join(', ')})` : '';
+  return finding.severity + place + xids;
+}
+
+export const isError = (description: string): boolean => description.startsWith('error');
+
+const itemsOf = (subject: Subject, findings: Finding[]): Items =>
   new Map(
     findings
-      .filter(({ id }) => !passing.includes(id) && !ignored.includes(id))
-      .map(({ id, severity }) => [id, severity]),
+      .filter((finding) => !isPassing(finding) && !subject.ignored.includes(finding.id))
+      .map((finding) => [finding.id, describe(subject, finding)]),
   );
 
 const beyond = (all: Finding[], others: Finding[]) => all.filter(({ id }) => !others.some((other) => other.id === id));
-
-const isFromLog = ({ id }: Finding) => id === 'xid-errors';
 
 export const findings = (subject: Subject): Items =>
   itemsOf(
@@ -48,6 +67,13 @@ export const logFindings = (subject: Subject): FactValue =>
 
 const launchDiagnosis = (subject: Subject) =>
   launchFailures(subject).length > 0 ? diagnosisWithout(subject, noProofs) : passiveDiagnosis(subject);
+
+/** The launches that failed for some other reason than that a job had the GPU. */
+export function faultyLaunches(subject: Subject): LaunchFailure[] {
+  const stops = launchFailures(subject).filter((stop) => !isBusy(stop));
+  const taken = stops.length > 0 ? launchDiagnosis(subject).filter(tellsOfAnotherJob) : [];
+  return stops.filter(({ gpu }) => !taken.some(({ deviceUuids }) => deviceUuids.some((uuid) => uuid === gpu?.uuid)));
+}
 
 /** The facts that these follow from say where they were not collected. */
 export function launchFindings(subject: Subject): FactValue {

@@ -11,8 +11,13 @@ const { orNone, selectedLibraries, describeCopy } = software;
 
 const byName = (item: string) => item;
 const asVariable = { titleOf: byName, absent: 'not set' };
-const asFinding = { titleOf: (id: string) => `Finding ${id}`, absent: 'none' };
-const asProof = { absent: 'not run', isOptional: true } as const;
+const asFinding = {
+  titleOf: (id: string) => `Finding ${id}`,
+  absent: 'none',
+  isFault: diagnosed.isError,
+  isAlwaysItemized: true,
+} as const;
+const asProof = { absent: 'not run', isOptional: true, isFault: proofs.tellsOfFailure } as const;
 
 /** Everything that `diff` compares, the most likely culprit first. What is not here is never a difference. */
 // biome-ignore format: one line a fact
@@ -25,17 +30,18 @@ export const facts: readonly Fact[] = [
   { id: 'kernel', title: 'Kernel', read: ({ snapshot }) => snapshot.system.kernelRelease },
   { id: 'platform', title: 'Platform', read: ({ snapshot: { system } }) => `${system.platform} ${system.arch}` },
 
-  { id: 'library', title: 'Libraries', read: selectedLibraries('system', describeCopy), titleOf: byName, absent: 'none' },
-  { id: 'library-path', title: 'Library paths', read: selectedLibraries('system', ({ path }) => path), titleOf: (name) => `${name} path`, absent: 'none', isDetail: true, hasPaths: true },
+  { id: 'library', title: 'Libraries', read: selectedLibraries('system', describeCopy), titleOf: byName, absent: 'none', isEssential: true },
+  { id: 'library-path', title: 'Library paths', read: selectedLibraries('system', software.placeOfCopy), titleOf: (name) => `${name} path`, absent: 'none', isDetail: true, hasPaths: true },
   { id: 'python-library', title: "Python's libraries", read: selectedLibraries('python', describeCopy), titleOf: (name) => `${name} for Python`, absent: 'none of its own' },
   { id: 'cuda-init', title: 'cuInit', read: ({ snapshot }) => software.startOf(field(snapshot.driver, 'init')) },
   { id: 'nvml-init', title: 'nvmlInit', read: ({ snapshot }) => software.startOf(field(snapshot.nvml, 'init')) },
 
-  { id: 'gpu-count', title: 'GPUs', read: hardware.gpuCount },
+  { id: 'gpu-count', title: 'GPUs', read: hardware.gpuCount, isEssential: true },
   { id: 'gpu-lost', title: 'Lost GPUs', read: hardware.lostGpus },
   { id: 'cuda-devices', title: 'CUDA devices', read: hardware.cudaDeviceCount },
   { id: 'gpu-model', title: 'GPU model', read: perGpu(hardware.modelOf) },
   { id: 'gpu-memory', title: 'GPU memory', read: perGpu(hardware.memoryOf) },
+  { id: 'gpu-cores', title: 'GPU cores', read: fromNvml('cores') },
 
   { id: 'nvlinks', title: 'NVLinks', read: perGpu(hardware.nvlinksOf) },
   { id: 'fabric', title: 'NVSwitch fabric', read: fromNvml('fabric', ({ state, status }) => (status ? `${state}, status ${status}` : state)) },
@@ -59,6 +65,7 @@ export const facts: readonly Fact[] = [
   { id: 'container', title: 'Container', read: ({ snapshot }) => mapReading(field(snapshot.host, 'container'), (kind) => kind ?? 'none') },
   { id: 'distribution', title: 'Distribution', read: ({ snapshot }) => field(field(snapshot.host, 'distribution'), 'name') },
   { id: 'toolkits', title: 'Toolkits', read: software.toolkits },
+  { id: 'nvcc', title: 'Toolkit on PATH', read: software.toolkitOnPath },
 
   { id: 'framework', title: 'Frameworks', read: software.frameworks, titleOf: byName, absent: 'not installed' },
   { id: 'framework-library', title: "Frameworks' libraries", read: software.frameworkLibraries, titleOf: byName, absent: 'not used', isDetail: true },
@@ -67,7 +74,7 @@ export const facts: readonly Fact[] = [
 
   { id: 'finding', title: 'Findings', read: diagnosed.findings, ...asFinding },
   { id: 'log-finding', title: 'Xids in the kernel log', read: diagnosed.logFindings, ...asFinding },
-  { id: 'launch', title: 'Kernel launch', read: proofs.kernelLaunch, isOptional: true },
+  { id: 'launch', title: 'Kernel launch', read: proofs.kernelLaunch, ...asProof },
   { id: 'launch-finding', title: 'Findings of the launch', read: diagnosed.launchFindings, ...asFinding },
 
   { id: 'selftest', title: 'Selftest', read: proofs.selftest, ...asProof },

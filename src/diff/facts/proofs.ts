@@ -4,21 +4,21 @@ import { familyResults } from '../../diagnose/families';
 import { interopResults } from '../../diagnose/interop/results';
 import { launchFailures } from '../../diagnose/machine';
 import { isFailure, outcomeOfCopy } from '../../diagnose/peer-verdict';
-import { isBusy } from '../../diagnose/rules/gpu-busy';
 import { usableDevices } from '../../gpus/cuda-devices';
 import type { Gpu } from '../../gpus/gpu';
 import { copyIds } from '../../snapshot/copies';
 import { familyIds } from '../../snapshot/families';
-import { isKnown, mapReading, unavailable } from '../../snapshot/reading';
-import type { FactValue, Items, Subject, Value } from '../fact';
+import { isKnown, mapReading } from '../../snapshot/reading';
+import { type FactValue, type Items, notTried, type Subject, type Value } from '../fact';
+import { faultyLaunches } from './findings';
 import { numberOf, tally } from './per-gpu';
 
-const notTried = unavailable('not-collected', 'not tried');
+export const tellsOfFailure = (outcome: string): boolean => /\bfails?\b/.test(outcome);
 
 export function kernelLaunch(subject: Subject): Value {
   return mapReading(subject.snapshot.ladder, ({ devices }) => {
     const stops = launchFailures(subject);
-    const failures = stops.filter((stop) => !isBusy(stop));
+    const failures = faultyLaunches(subject);
     if (failures.length === 0) return stops.length > 0 || devices.length === 0 ? notTried : 'works';
     const places = failures.map(({ rung, gpu }) => `${rung} on GPU ${gpu ? numberOf(gpu, subject.gpus) : '?'}`);
     return `fails: ${places.join(', ')}`;
@@ -84,6 +84,11 @@ export function interop(subject: Subject): FactValue {
   if (!isKnown(subject.snapshot.interop)) return subject.snapshot.interop;
   return itemsOf(
     subject,
-    interopResults(subject).map(({ id, device, status }) => [id, device?.gpu, status]),
+    // A missing loader is a fact of the machine, but a GPU that was left alone is not.
+    interopResults(subject).map(({ id, device, status, failure }) => [
+      id,
+      device?.gpu,
+      status === 'skipped' && failure ? undefined : status,
+    ]),
   );
 }

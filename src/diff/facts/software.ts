@@ -53,8 +53,17 @@ function itemsOf(entries: [string, string][]): Items {
 
 const versionText = (version: Value) => known(version) ?? 'unknown version';
 
-export const describeCopy = ({ version, kind, defect }: LibraryCopy): string =>
-  defect ? `broken (${defect.kind})` : kind === 'stub' ? 'a stub' : `${versionText(version)} (${kind})`;
+export function describeCopy({ version, kind, defect, realPath }: LibraryCopy): string {
+  if (defect) return `broken (${defect.kind})`;
+  // Two copies of unknown version are told apart by the name of the file itself.
+  return kind === 'stub' ? 'a stub' : `${known(version) ?? realPath.split(/[/\\]/).at(-1)} (${kind})`;
+}
+
+/** The item's name is the soname already. Without a version, only the file that a link leads to tells copies apart. */
+export function placeOfCopy({ path, realPath, soname, version }: LibraryCopy): string {
+  if (!isKnown(version)) return realPath;
+  return path.endsWith(soname) ? path.slice(0, -soname.length) : path;
+}
 
 /** Python's choice is told only where it is not the system's. */
 export const selectedLibraries =
@@ -74,6 +83,12 @@ export const toolkits = ({ snapshot }: Subject): Value =>
     snapshot.toolkits,
     (all) => [...new Set(all.map(({ version }) => versionText(version)))].sort().join(', ') || 'none',
   );
+
+export const toolkitOnPath = ({ snapshot }: Subject): Value =>
+  mapReading(snapshot.toolkits, (all) => {
+    const toolkit = all.find(({ foundVia }) => foundVia.includes('PATH'));
+    return toolkit ? versionText(toolkit.version) : 'none';
+  });
 
 const deviceVariables = ['CUDA_VISIBLE_DEVICES', 'NVIDIA_VISIBLE_DEVICES'];
 

@@ -12,7 +12,15 @@ export interface DiffData {
   machines: (Compared & { group: number })[];
   groups: { label: string; count: number }[];
   differences: (Difference & { group: number })[];
-  notCompared: { fact: string; title: string; label: string; reason: Reason; detail: string }[];
+  notCompared: {
+    fact: string;
+    item: string | null;
+    title: string;
+    label: string;
+    machines: number[];
+    reason: Reason;
+    detail: string;
+  }[];
   unreadable: Unreadable[];
 }
 
@@ -20,15 +28,17 @@ export function diffData(fleet: Fleet): DiffData {
   const { machines, groups, gaps, unreadable } = fleet;
   const groupOf = new Map(groups.flatMap(({ members }, group) => members.map((member) => [member, group])));
   return {
-    same: groups.length === 1 && unreadable.length === 0,
+    same: groups.length === 1 && unreadable.length === 0 && fleet.isConclusive,
     hasMajority: hasMajority(fleet),
     machines: machines.map((machine, member) => ({ ...machine, group: groupOf.get(member) ?? 0 })),
     groups: groups.map(({ members }) => ({ label: namesOf(fleet, members), count: members.length })),
     differences: groups.flatMap(({ differences }, group) => differences.map((each) => ({ group, ...each }))),
-    notCompared: gaps.map(({ fact, title, members, why }) => ({
+    notCompared: gaps.map(({ fact, item, title, members, why }) => ({
       fact,
+      item,
       title,
       label: namesOf(fleet, members),
+      machines: members,
       reason: why.unavailable,
       detail: why.detail,
     })),

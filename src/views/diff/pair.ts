@@ -1,6 +1,7 @@
 import { plural } from '../../diagnose/evidence';
-import type { Difference } from '../../diff/differences';
+import { type Difference, isFault } from '../../diff/differences';
 import { type Block, heading, inField, paragraph, table } from '../../render/blocks';
+import { widest } from '../../render/text';
 import { isKnown } from '../../snapshot/reading';
 import { gapBlocks } from './gaps';
 import type { Fleet } from './subject';
@@ -17,11 +18,16 @@ function unknownBlocks(differences: Difference[], [before, after]: string[]): Bl
 }
 
 function changedBlocks(changed: Difference[], labels: string[]): Block[] {
+  // A path may be broken at a slash, but a library's name should not be.
+  const longestWord = Math.min(widest(changed.flatMap(({ title }) => title.split(' '))), 30);
   return [
     heading(`${plural(changed.length, 'difference')}${changed.length > 1 ? ', the most likely culprit first' : ''}`),
     table(
-      ['Fact', ...labels].map((title) => ({ title, whenTight: 'share' as const })),
-      changed.map(({ title, reference, value }) => [title, reference, value]),
+      [
+        { title: 'Fact', whenTight: 'share', leastWidth: longestWord },
+        ...labels.map((title) => ({ title, whenTight: 'share' as const })),
+      ],
+      changed.map(({ title, reference, value }) => [title, inField(reference), inField(value)]),
     ),
   ];
 }
@@ -29,11 +35,12 @@ function changedBlocks(changed: Difference[], labels: string[]): Block[] {
 export function pairBlocks(fleet: Fleet, verbose: boolean): Block[] {
   const labels = fleet.machines.map(({ label }) => label);
   const all = fleet.groups[1]?.differences ?? [];
-  const [changed = [], unknown = []] = ['changed', 'unknown'].map((wanted) =>
-    all.filter(({ kind }) => kind === wanted),
-  );
+  // A fault is shown with its value, even where the other side is unknown.
+  const isShown = (each: Difference) =>
+    each.kind === 'changed' || isFault(each) || isFault({ ...each, value: each.reference });
+  const [changed, unknown] = [all.filter(isShown), all.filter((each) => !isShown(each))];
   const agreement: Block =
-    unknown.length > 0
+    unknown.length > 0 || !fleet.isConclusive
       ? paragraph(`What is known of both ${labels.join(' and ')} is the same.`)
       : { kind: 'text', text: `No difference between ${labels.join(' and ')}.`, tone: 'good' };
   return [

@@ -1,5 +1,6 @@
 import type { Comparison } from '../../diff/compare';
 import { foldLabels } from '../../diff/labels';
+import { cut, printable } from '../../render/text';
 
 export interface Compared {
   label: string;
@@ -23,3 +24,5 @@ export const namesOf = ({ machines }: Fleet, members: number[]): string =>
 
 export const hasMajority = ({ groups, machines }: Fleet): boolean =>
   (groups[0]?.members.length ?? 0) * 2 > machines.length;
+
+export const fit = (text: string, width: number): string => cut(printable(text), width);

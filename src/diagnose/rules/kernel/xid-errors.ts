@@ -1,7 +1,7 @@
 import { launchFailures } from '../../machine';
 import { rule } from '../../rule';
 import { firmwareXids, offBusXids } from './shared/log-clues';
-import { culpritOf, describeXids, type GpuXid, lookUp, ownXids, recentFatalXids } from './shared/xids';
+import { describeXids, type GpuXid, lookUp, machineXids, recentFatalXids } from './shared/xids';
 
 const hour = 3600;
 const day = 24 * hour;
@@ -35,7 +35,7 @@ export const xidErrors = rule({
     actions: ['Look the code up with "cuda-inspect explain xid CODE".'],
   },
   detect(machine, explained) {
-    const events = ownXids(machine).filter((event) => ['hardware', 'driver'].includes(culpritOf(event)));
+    const events = machineXids(machine);
     const current = events.filter(({ code, ageSeconds }) => ageSeconds < day && !harmless.includes(code));
     const failures = launchFailures(machine).filter(({ failure }) => failure.unavailable === 'failed');
     const fatal = current.filter(

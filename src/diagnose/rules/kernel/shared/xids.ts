@@ -32,6 +32,10 @@ export function recentFatalXids(machine: Machine): GpuXid[] {
 /** A code that is newer than our table counts against the machine, so that it is not passed over. */
 export const culpritOf = ({ code }: XidEvent) => explainXid(code)?.culprit ?? 'driver';
 
+/** Those that point to the GPU or its driver, rather than to a program. */
+export const machineXids = (machine: Machine): GpuXid[] =>
+  ownXids(machine).filter((event) => ['hardware', 'driver'].includes(culpritOf(event)));
+
 function describe(event: GpuXid): string {
   const { code, count, gpu, pciBusId } = event;
   const when = count === 1 ? ago(event) : `${count} times, last ${ago(event)}`;

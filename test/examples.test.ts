@@ -41,6 +41,9 @@ it('every example is a command line that the program takes', async () => {
   expect(refused).toEqual([]);
 });
 
-it.each(examples.filter((example) => /--demo|^explain [^<]*$/.test(example)))('%s runs with no GPU', (example) => {
-  expect(runCli(wordsOf(example), {})).toMatchObject({ code: 0, stdout: expect.stringMatching(/\S/) });
-});
+it.each(examples.filter((example) => wordsOf(example).includes('--demo') || /^explain [^<]*$/.test(example)))(
+  '%s runs with no GPU',
+  (example) => {
+    expect(runCli(wordsOf(example), {})).toMatchObject({ code: 0, stdout: expect.stringMatching(/\S/) });
+  },
+);

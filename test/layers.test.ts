@@ -58,7 +58,7 @@ it('imports point one way', () => {
   const againstTheLayers = imports
     .filter(({ name }) => name.startsWith('.') && !name.endsWith('package.json'))
     // Reading a binary runs no driver code, so it needs no probe.
-    .filter(({ file, name }) => !(file === 'commands/binary.ts' && name.startsWith('../host/binaries/')))
+    .filter(({ file, name }) => !(file === 'commands/run-binary.ts' && name.startsWith('../host/binaries/')))
     .filter(
       ({ file, name, layer }) =>
         ![layer, ...allowed[layer]].includes(layerOf(relative('.', join(dirname(file), name)))),

@@ -80,8 +80,8 @@ function checkFormat(definition: CommandDefinition, { json, format }: CommonOpti
 }
 
 /** To pass over one of these would answer another question than the one that was asked. */
-function checkSubject({ name, commonOptions }: CommandDefinition, { device, from }: CommonOptions): void {
-  for (const [flag, value] of Object.entries({ '--device': device, '--from': from })) {
+function checkSubject({ name, commonOptions }: CommandDefinition, { device, from, demo }: CommonOptions): void {
+  for (const [flag, value] of Object.entries({ '--device': device, '--from': from, '--demo': demo })) {
     if (value !== undefined && !commonOptions.includes(flag)) throw new InputError(`${name} does not take ${flag}`);
   }
 }

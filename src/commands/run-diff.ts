@@ -56,7 +56,6 @@ async function thisMachine(options: Options): Promise<Entry> {
 }
 
 function checkUsage(paths: string[], isWithThisMachine: boolean, options: Options): void {
-  if (options.device) throw new InputError('diff covers whole machines, and takes no --device');
   if ([...paths, options.from].filter((path) => path === '-').length > 1)
     throw new InputError('only one snapshot can be standard input');
   const given = (['from', 'demo', 'python', 'libcuda', 'libcudart', 'libnvml'] as const).find((name) => options[name]);

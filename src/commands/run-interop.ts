@@ -74,7 +74,12 @@ export async function runInterop(options: CommonOptions, names: string[]): Promi
       isDecided: !results.some(({ status, failure }) => status === 'skipped' && failure),
       // With no API named it is a listing: "no GPU" is an answer, and nobody asked for Direct3D on Linux.
       findings: named.length > 0 ? findings : asListed(findings).filter(({ id }) => id !== 'interop-wrong-os'),
-      view: (ok, reservations) => resultsView(results, ok, [...ofUnproven, ...reservations]),
+      view: (ok, reservations) => {
+        const view = resultsView(results, ok, [...ofUnproven, ...reservations]);
+        // A listing in which nothing could be tried is an answer, but no yes.
+        const isNothingProven = ok && !results.some(({ status }) => status === 'pass');
+        return isNothingProven ? { ...view, data: { ...view.data, ok: null } } : view;
+      },
     },
     options,
   );

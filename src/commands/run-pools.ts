@@ -1,3 +1,4 @@
+import { note } from '../render/blocks';
 import { InputError } from '../snapshot/input-error';
 import { field, known, wasCollected } from '../snapshot/reading';
 import { observedPoolsView } from '../views/pools/observed';
@@ -5,8 +6,9 @@ import { ownPoolsView } from '../views/pools/own';
 import { answerListing, type Listing } from './listing';
 import type { CommonOptions } from './options';
 import { print } from './output';
-import { obtainSnapshot } from './source';
+import { isReplay, obtainSnapshot } from './source';
 import { exitCodeOf } from './verdict';
+import { withOnly } from './with-only';
 import { checkWrappedUsage, reportObserved, runObserved } from './wrapped';
 
 const ownPools: Listing = {
@@ -19,10 +21,18 @@ const ownPools: Listing = {
 
 async function showOwnPools(options: CommonOptions): Promise<number> {
   if (options.passive) throw new InputError('the exercise of a pool needs a context, which --passive forbids');
-  const snapshot = await obtainSnapshot(ownPools.plan, options);
+  const snapshot = withOnly(await obtainSnapshot(ownPools.plan, options), { pool: true });
   const answer = await answerListing(ownPools, snapshot, options);
   const isEachTried = known(field(snapshot.ladder, 'devices'))?.every(({ pool }) => wasCollected(pool));
-  await print(answer.status === 'ok' && !isEachTried ? { ...answer, status: 'unknown' } : answer, options);
+  const isUntried = answer.status === 'ok' && !isEachTried;
+  const why =
+    isUntried && isReplay(options)
+      ? [note('The exercise is missing from the snapshot. "report" saves it, unless given --passive.')]
+      : [];
+  await print(
+    { ...answer, status: isUntried ? 'unknown' : answer.status, blocks: [...answer.blocks, ...why] },
+    options,
+  );
   return exitCodeOf(answer.findings);
 }
 

@@ -62,8 +62,7 @@ function fileFor(output: string, { system }: Snapshot, extension: string): strin
 }
 
 export async function runReport(options: Options): Promise<number> {
-  const isNamedAsMarkdown = !options.format && /\.md$/i.test(options.output ?? '');
-  const format = isNamedAsMarkdown ? 'markdown' : formatOf(options);
+  const format = /\.md$/i.test(options.output ?? '') ? 'markdown' : formatOf(options);
   if (options.prove && isReplay(options)) throw new InputError('--prove needs this machine, not a snapshot');
   if (options.prove) forbidPassive(options, '--prove');
   const whole = await examine(reportPlan, topics, options);

@@ -84,7 +84,7 @@ export const bandwidthData = v.object({
 
 /** Of `selftest` and `interop`. */
 export const resultsData = v.object({
-  ok: flag,
+  ok: v.nullable(flag),
   results: v.array(
     v.object({
       id: text,

@@ -3,7 +3,7 @@ import { checkedKernels, isBusyFinding, type Scope } from '../diagnose/ladder';
 import { type UsableDevice, usableDevices } from '../gpus/cuda-devices';
 import type { Gpu } from '../gpus/gpu';
 import type { Finding } from '../snapshot/finding';
-import { field, firstKnown, isKnown, type Reading, wasCollected } from '../snapshot/reading';
+import { field, firstKnown, isKnown, notCollected, type Reading, wasCollected } from '../snapshot/reading';
 import { compareVersions } from '../snapshot/version';
 import { featureRequirement } from './features';
 import { peersRequirement } from './peers';
@@ -67,16 +67,20 @@ function atLeastSize(name: string, { bytes, unit, unitBytes }: Size, values: Rea
 
 type Judged = Pick<UsableDevice, 'totalBytes' | 'freeBytes'> & { name: Reading<string>; capability: Reading<string> };
 
-const asNvmlSeesIt = ({ name, nvml }: Gpu): Judged => ({
-  name,
-  capability: field(nvml, 'computeCapability'),
-  totalBytes: field(field(nvml, 'memory'), 'totalBytes'),
-  freeBytes: field(field(nvml, 'memory'), 'freeBytes'),
-});
+/** Under MIG a job gets an instance's memory, never the whole GPU's. */
+function asNvmlSeesIt({ name, nvml, instances }: Gpu): Judged[] {
+  const memories = instances.length > 0 ? instances.map((each) => field(each.nvml, 'memory')) : [field(nvml, 'memory')];
+  return memories.map((memory) => ({
+    name,
+    capability: field(nvml, 'computeCapability'),
+    totalBytes: field(memory, 'totalBytes'),
+    freeBytes: field(memory, 'freeBytes'),
+  }));
+}
 
 /** What the job will get. While CUDA sees nothing, NVML's view still lets each requirement be reported. */
 function judgedDevices(usable: UsableDevice[], gpus: Gpu[]): Judged[] {
-  if (usable.length === 0) return gpus.map(asNvmlSeesIt);
+  if (usable.length === 0) return gpus.flatMap(asNvmlSeesIt);
   return usable.map((device) => ({
     ...device,
     name: firstKnown(device.cuda.name, device.gpu.name),
@@ -84,10 +88,13 @@ function judgedDevices(usable: UsableDevice[], gpus: Gpu[]): Judged[] {
   }));
 }
 
+/** False for a snapshot that lacks CUDA's view. */
+const wasAsked = ({ machine }: Facts) => wasCollected(machine.snapshot.driver);
+
 function kernelRequirement(facts: Facts): Requirement {
   const { passed, of } = checkedKernels(facts);
   const isBusy = facts.findings.some(isBusyFinding);
-  const wasNotTried = of > 0 && !wasCollected(facts.machine.snapshot.ladder);
+  const wasNotTried = !wasAsked(facts) || (of > 0 && !wasCollected(facts.machine.snapshot.ladder));
   const counted = of === 0 ? 'no GPU to run it on' : `right result on ${passed} of ${of}`;
   return {
     name: 'kernel',
@@ -123,7 +130,13 @@ export function evaluate(settings: Settings, facts: Facts): Requirement[] {
   const devices = judgedDevices(usable, gpus);
   const each = <K extends keyof Judged>(key: K) => devices.map((device) => device[key]);
   const requirements = [
-    ofEach('gpus', `at least ${wanted}`, [usable.length], (count) => count >= wanted, String),
+    ofEach(
+      'gpus',
+      `at least ${wanted}`,
+      [wasAsked(facts) ? usable.length : notCollected],
+      (count) => count >= wanted,
+      String,
+    ),
     minCuda && atLeastVersion('min-cuda', minCuda, [driverCudaOf(machine)]),
     minDriver && atLeastVersion('min-driver', minDriver, [driverVersionOf(machine)]),
     minCapability && atLeastVersion('min-capability', minCapability, each('capability')),

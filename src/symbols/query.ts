@@ -1,3 +1,4 @@
+import { squeeze } from '../explain/names';
 import { editDistance } from '../explain/suggest';
 import { type SymbolFacts, withoutVariant } from './catalogue';
 import { families } from './catalogue/families';
@@ -22,7 +23,6 @@ const afterComplaint =
 const runtimeVersion = /(?:@|\bversion )(libcudart\.so\.\d+(?:\.\d+)?)/i;
 
 const isGlob = (text: string) => /[*?]/.test(text);
-const squeeze = (text: string) => text.toLowerCase().replace(/[\s-]+/g, '');
 
 /** Without backtracking beyond the last star, so no pattern can take long. */
 function matchesGlob(glob: string, name: string): boolean {

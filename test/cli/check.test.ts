@@ -48,6 +48,9 @@ describe('check', () => {
       '16 GiB on 2 of 4 GPUs',
       false,
     ]);
+    expect(
+      rowsOf(onMachine(mig()).json('check --min-memory 30GiB', { CUDA_VISIBLE_DEVICES: '' }))['min-memory'][1],
+    ).toBe(false);
     expect(onMachine(gb10()).json('check --min-memory 100GB --min-free-memory 100GB').code).toBe(0);
   });
 

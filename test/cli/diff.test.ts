@@ -60,6 +60,7 @@ describe('diff', () => {
         unavailable: { '/differences/0/value': { reason: 'not-collected' } },
       },
     });
+    expect(runJson(['diff', 'a', '--from', 'b'], {}, { cwd }).json.differences).toMatchObject([{ value: '590.2' }]);
     expect(runCli(['diff', 'a', 'e'], {}, { cwd }).code).toBe(2);
   });
 

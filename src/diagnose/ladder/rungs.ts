@@ -1,5 +1,5 @@
 import { usableDevices } from '../../gpus/cuda-devices';
-import { field, isKnown, known, reasonOf, wasCollected } from '../../snapshot/reading';
+import { field, isKnown, isUnavailable, known, reasonOf, type Unavailable, wasCollected } from '../../snapshot/reading';
 import type { Framework } from '../../snapshot/schema';
 import { usesWindowsDriver } from '../driver-versions';
 import { plural } from '../evidence';
@@ -99,9 +99,24 @@ export function pythonRung({ machine }: Scope): Outcome {
     : skipped(`${detail}; no fault in their files`);
 }
 
+const signsOfHealth = [
+  'volatileUncorrectedErrors',
+  'remappedRows',
+  'pageRetirementPending',
+  'throttleReasons',
+] as const;
+
+/** A GPU or driver that does not offer a reading has no fault to tell by it. One that was refused or failed may. */
+const hidesSomething = ({ unavailable }: Unavailable) => !['not-supported', 'symbol-missing'].includes(unavailable);
+
 export function hardwareRung({ machine, gpus }: Scope): Outcome {
   const asked = gpus.filter(({ nvml }) => isKnown(field(nvml, 'throttleReasons')) || isKnown(field(nvml, 'eccMode')));
   if (asked.length === 0 || asked.length < gpus.length) return skipped('NVML does not tell');
+  const unread = gpus
+    .flatMap(({ nvml }) => signsOfHealth.map((key) => field(nvml, key)))
+    .filter(isUnavailable)
+    .find(hidesSomething);
+  if (unread) return skipped(`NVML does not tell all: ${unread.detail}`);
   // WSL has a kernel log, but the driver does not write to it.
   if (usesWindowsDriver(machine)) return pass("no fault in NVML; Windows' event log is not read");
   const logIsRead = isKnown(field(machine.snapshot.kernelLog, 'xids'));

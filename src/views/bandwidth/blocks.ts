@@ -1,7 +1,8 @@
 import { crossesLink, type Figure, isCopyFault, type Measured } from '../../diagnose/bandwidth/figures';
 import { describeLink, linkKindOf, measureOf, memoryBusOf, pcieLinkOf } from '../../diagnose/bandwidth/hardware';
 import { type Block, type Cell, type Column, cell, fields, heading, note, right, table } from '../../render/blocks';
-import { bar, formatBytes } from '../../render/units';
+import { bar } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { copyNames } from '../../snapshot/copies';
 import { field, isKnown, known, type Reading } from '../../snapshot/reading';
 

@@ -1,6 +1,6 @@
 import { type CodeVerdict, verdictFor } from '../../diagnose/gpu-code';
 import type { Gpu } from '../../gpus/gpu';
-import { field, firstKnown, isKnown, type Reading, unavailable } from '../../snapshot/reading';
+import { field, firstKnown, isKnown, known, type Reading, unavailable } from '../../snapshot/reading';
 import type { BinaryContents } from '../../snapshot/schema/gpu-code';
 
 /** A GPU of the machine, or a capability that --arch names. */
@@ -24,8 +24,9 @@ export const candidateOf = (gpu: Gpu): Candidate => ({
 
 const cutShort = unavailable('timed-out', 'the deadline came before everything was read');
 
-export function judge(contents: BinaryContents, candidate: Candidate, driverCuda: string | undefined): Judgement {
-  const { capability, gpu } = candidate;
+/** Without `driver`, which is the newest CUDA that it supports, no driver is in question. */
+export function judge(contents: BinaryContents, candidate: Candidate, driver?: Reading<string>): Judgement {
+  const [{ capability }, driverCuda] = [candidate, known(driver)];
   if (!isKnown(capability)) return { ...candidate, verdict: capability, lackingFiles: [], unusableFiles: [] };
   if (!contents.isWhole) return { ...candidate, verdict: cutShort, lackingFiles: [], unusableFiles: [] };
   const verdict = verdictFor(contents.code, capability, driverCuda);
@@ -34,8 +35,7 @@ export function judge(contents: BinaryContents, candidate: Candidate, driverCuda
   const unusableFiles = files
     .filter(({ runs, reason }) => contents.isPackage && runs === 'no' && reason !== 'no-gpu-code')
     .map(({ path }) => path);
-  // For --arch no driver is in question, but on a real GPU the driver decides whether PTX compiles.
-  const hangsOnDriver = gpu && driverCuda === undefined && verdict.runs === 'jit';
+  const hangsOnDriver = driver !== undefined && driverCuda === undefined && verdict.runs === 'jit';
   const unknownDriver = unavailable('failed', `its PTX needs CUDA ${verdict.neededCuda}, and the driver's is unknown`);
   return { ...candidate, verdict: hangsOnDriver ? unknownDriver : verdict, lackingFiles, unusableFiles };
 }

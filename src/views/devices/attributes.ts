@@ -5,7 +5,8 @@ import {
   deviceAttributes,
 } from '../../cuda/tables/attributes';
 import { type Block, type Cell, cell, fields, heading } from '../../render/blocks';
-import { formatBytes, yesOrNo } from '../../render/units';
+import { yesOrNo } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { isKnown, type Reading } from '../../snapshot/reading';
 
 const groupTitles: Record<AttributeGroup | 'newer', string> = {

@@ -1,5 +1,6 @@
 import { type Block, type Cell, cell, fields, heading } from '../../render/blocks';
-import { formatBytes, yesOrNo } from '../../render/units';
+import { yesOrNo } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { isKnown, known, type Reading } from '../../snapshot/reading';
 import { attributeBlocks } from './attributes';
 import type { DetailedRecord } from './record';

@@ -1,7 +1,7 @@
 import type { Analysis } from '../../graph/analysis';
 import { copiesByDirection, totalOf } from '../../graph/memory';
 import { type Block, type Cell, cell, fields, table } from '../../render/blocks';
-import { formatBytes } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { notesOn } from './notes';
 import { outlineBlocks } from './outline';
 import { counted, kindText, number, shapesText, shapeTitle, sizeText } from './words';

@@ -4,7 +4,7 @@ import type { Folded, Step } from '../../graph/fold';
 import { at, type Demangled, type Dimensions, type Operation } from '../../graph/graph';
 import { shapeKey } from '../../graph/identity';
 import type { Total } from '../../graph/memory';
-import { formatBytes } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { isKnown } from '../../snapshot/reading';
 
 export const number = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');

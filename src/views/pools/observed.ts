@@ -1,7 +1,8 @@
 import { type PoolAdvice, poolAdvice } from '../../diagnose/pool-advice';
 import type { ObservedPoolsData } from '../../documents';
 import { type Block, type Cell, type Column, cell, heading, note, paragraph, right, table } from '../../render/blocks';
-import { formatBytes, sparkline } from '../../render/units';
+import { sparkline } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import type { Allocations, Observation, ObservedPool, ObservedProcess } from '../../snapshot/observation';
 import { isKnown, known, mapReading, type Reading } from '../../snapshot/reading';
 import { gapsIn, neverStartedCuda } from '../observation';

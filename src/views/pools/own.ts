@@ -1,6 +1,7 @@
 import { usableDevices, uuidOfDevice } from '../../gpus/cuda-devices';
 import { type Block, cell, fields, heading, note, table } from '../../render/blocks';
-import { formatBytes, yesOrNo } from '../../render/units';
+import { yesOrNo } from '../../render/units';
+import { formatBytes } from '../../snapshot/bytes';
 import { field, isKnown, known, notCollected, type Reading, reasonOf, wasCollected } from '../../snapshot/reading';
 import type { Climb, PoolExercise } from '../../snapshot/schema';
 import type { Subject, View } from '../view';

@@ -1,9 +1,10 @@
 import { DriverStatus } from '../../../cuda/tables/status';
+import { formatBytes } from '../../../snapshot/bytes';
 import { known } from '../../../snapshot/reading';
 import { schedulerOf } from '../../fixes';
 import { hostFact, launchFailures, type Machine } from '../../machine';
 import { type Detection, type Explained, type Remedy, rule } from '../../rule';
-import { openFailure, platformFact, sizeText } from './facts';
+import { openFailure, platformFact } from './facts';
 
 /** cuInit failed under about this limit on an H200, and worked under twice as much on an H100. */
 const knownTooLowBytes = 8 * 2 ** 30;
@@ -24,7 +25,7 @@ function symptomOf(
   // With MIG, the free memory of the whole GPU says nothing of the instance's.
   if (!launch || explained.has('launch') || free < ampleBytes || launch.gpu?.instances.length) return undefined;
   return {
-    evidence: [launch.failure.detail, `The GPU has ${sizeText(free)} free`],
+    evidence: [launch.failure.detail, `The GPU has ${formatBytes(free)} free`],
     explains: ['launch'],
     step: 'context',
   };
@@ -67,11 +68,11 @@ export const addressSpaceLimit = rule({
     if (!symptom) return undefined;
     const { softBytes = null, hardBytes = null } = platformFact(machine, 'addressSpaceLimit') ?? {};
     if (softBytes !== null) {
-      const hard = hardBytes === null ? 'there is no hard limit' : `the hard limit is ${sizeText(hardBytes)}`;
+      const hard = hardBytes === null ? 'there is no hard limit' : `the hard limit is ${formatBytes(hardBytes)}`;
       return {
         ...symptom,
         title: `A limit on virtual memory ${softBytes > knownTooLowBytes ? 'likely ' : ''}stops CUDA`,
-        evidence: [...symptom.evidence, `ulimit -v is ${sizeText(softBytes)}; ${hard}`],
+        evidence: [...symptom.evidence, `ulimit -v is ${formatBytes(softBytes)}; ${hard}`],
         fix: [fixFor(machine, softBytes, hardBytes)],
       };
     }

@@ -58,7 +58,3 @@ export function hasNoDriverFile({ snapshot, copies }: Machine, ...names: string[
 export function bothIfNvmlIsMissing(machine: Machine): Failing[] {
   return reasonOf(nvmlFailure(machine)) === 'library-missing' ? ['cuda', 'nvml'] : ['cuda'];
 }
-
-export function sizeText(bytes: number): string {
-  return bytes < 2 ** 30 ? `${Math.round(bytes / 2 ** 20)} MiB` : `${Number((bytes / 2 ** 30).toFixed(1))} GiB`;
-}

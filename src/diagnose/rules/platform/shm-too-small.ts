@@ -1,6 +1,7 @@
+import { formatBytes } from '../../../snapshot/bytes';
 import { cudaGpuCount, hostFact, type Machine } from '../../machine';
 import { type Remedy, rule } from '../../rule';
-import { platformFact, sizeText } from './facts';
+import { platformFact } from './facts';
 
 /** Docker's default. NCCL takes up to 10 MB for each of several connections between two GPUs. */
 const tooFewBytes = 64 * 2 ** 20;
@@ -35,7 +36,7 @@ export const shmTooSmall = rule({
     return {
       title: `/dev/shm is too ${isSmall ? 'small' : 'full'} for work on several GPUs`,
       evidence: [
-        `It has ${sizeText(shared.freeBytes)} free of ${sizeText(shared.totalBytes)}`,
+        `It has ${formatBytes(shared.freeBytes)} free of ${formatBytes(shared.totalBytes)}`,
         `NCCL uses it to connect the ${count} GPUs`,
       ],
       fix: [isSmall ? enlarge(machine) : { text: 'See what ended jobs have left there', command: 'ls -lhS /dev/shm' }],

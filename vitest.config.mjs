@@ -11,6 +11,7 @@ export default defineConfig({
     maxWorkers: Math.max(3, availableParallelism() - 1),
     // Loading the source again for each file would take a third of the time, and no test replaces a module.
     isolate: false,
+    tags: [{ name: 'slow', description: 'Waits for a deadline, or runs the CLI many times.' }],
     testTimeout: 30_000,
   },
 });

@@ -5,7 +5,7 @@ import { h100, rtx4090x8 } from '../machines';
 import { onMachine, scratchFolder } from '../support/on-machine';
 import { resultOf } from './consumer';
 
-it("gives the CLI's documents, several at once, and leaves the host as it was", async () => {
+it("gives the CLI's documents, several at once, and leaves the host as it was", { tags: 'slow' }, async () => {
   const machine = onMachine(rtx4090x8());
   const { documents, ...host } = await resultOf(
     `const documents = await Promise.all([inspect({ devices: [1, 'nvml:2'] }), diagnose({ devices: [0], passive: true })]);
@@ -28,7 +28,7 @@ it("gives the CLI's documents, several at once, and leaves the host as it was", 
 it.each([
   ['segfault', 'driver-crash', 30],
   ['hang', 'driver-hang', 2],
-])("a driver's %s is an answer, and the host runs meanwhile", async (action, id, timeoutSeconds) => {
+])("a driver's %s is an answer, and the host runs meanwhile", { tags: 'slow' }, async (action, id, timeoutSeconds) => {
   const { env } = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action }] });
   const body = `let ticks = 0;
     setInterval(() => ticks++, 5).unref();

@@ -47,7 +47,7 @@ describe('bandwidth', () => {
     expect([calls[reading - 1], calls[reading + 2]]).toEqual(['cuMemcpyHtoDAsync_v2', 'cuCtxSynchronize']);
   });
 
-  it('warns of a link below its slot, as sysfs shows that', () => {
+  it('warns of a link below its slot, as sysfs shows that', { tags: 'slow' }, () => {
     const profile = small(h100(), { virtualizationMode: 0, pcieLanes: 8, gpuPcieGeneration: 6 });
     const machine = onMachine(profile, {
       hostFiles: false,
@@ -72,7 +72,7 @@ describe('bandwidth', () => {
     expect(longestLine(stdout)).toBeLessThanOrEqual(80);
   });
 
-  it('gives no figure for copies that succeed and do nothing', () => {
+  it('gives no figure for copies that succeed and do nothing', { tags: 'slow' }, () => {
     const calls = ['cuMemcpyHtoDAsync_v2', 'cuMemcpyDtoHAsync_v2', 'cuMemcpyDtoDAsync_v2'];
     const answer = withFaults(...calls.map((call) => ({ call, action: 'nothing', fromCall: 3 }))).json('bandwidth');
     expect(answer).toMatchObject({ code: 1, ids: ['copy-failed'], json: { status: 'broken' } });
@@ -80,13 +80,13 @@ describe('bandwidth', () => {
     expect(answer.json.findings[0].evidence.filter((line) => line.includes('arrived wrong'))).toHaveLength(6);
   });
 
-  it('gives no figure for events that measure nothing', () => {
+  it('gives no figure for events that measure nothing', { tags: 'slow' }, () => {
     const answer = withFaults({ call: 'cuEventElapsedTime', action: 'nothing', fromCall: 8 }).json('bandwidth');
     expect(answer).toMatchObject({ code: 1, ids: ['copy-failed'] });
     expect(answer.json.unavailable['/results/1/gigabytesPerSecond'].detail).toContain('at 0 ms');
   });
 
-  it('goes on with the next GPU after a hang, and leaves no process behind', () => {
+  it('goes on with the next GPU after a hang, and leaves no process behind', { tags: 'slow' }, () => {
     const machine = onMachine(small(manyGpus(2)), {
       faults: [{ call: 'cuMemcpyDtoHAsync_v2', action: 'hang', device: 0 }],
     });
@@ -97,7 +97,7 @@ describe('bandwidth', () => {
     expect(machine.probePids().filter(isRunning)).toEqual([]);
   });
 
-  it('measures each GPU in a process of its own, and leaves a full one alone', () => {
+  it('measures each GPU in a process of its own, and leaves a full one alone', { tags: 'slow' }, () => {
     const profile = small(manyGpus(3));
     profile.gpus[1].memory = { totalBytes: 80 * GiB, reservedBytes: 0, usedBytes: 79 * GiB };
     const machine = onMachine(profile);

@@ -25,7 +25,10 @@ const whatSurvives = {
 };
 
 describe.each(commands)('%s', (command) => {
-  it('names the call that hangs, and keeps the rest', async () => {
+  // One command is enough for the quick tier.
+  const tier = { tags: command === 'devices' ? [] : ['slow'] };
+
+  it('names the call that hangs, and keeps the rest', tier, async () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action: 'hang' }] });
     const result = machine.json(`${command} --timeout 2`);
     expect(result).toMatchObject({
@@ -37,13 +40,13 @@ describe.each(commands)('%s', (command) => {
     await waitFor(() => expect(machine.probePids().filter(isRunning)).toEqual([]));
   });
 
-  it('names the call that crashes, and keeps the rest', () => {
+  it('names the call that crashes, and keeps the rest', tier, () => {
     const result = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action: 'segfault' }] }).json(command);
     expect(result).toMatchObject({ code: 1, stderr: '', ids: ['driver-crash'], json: whatSurvives[command] });
     expect(evidenceOf(result)).toContain('cuDriverGetVersion crashed (SIGSEGV)');
   });
 
-  it('is not disturbed by libraries that print', () => {
+  it('is not disturbed by libraries that print', tier, () => {
     const faults = ['load:libcuda', 'cuInit', 'nvmlInit_v2'].map((call) => ({ call, action: 'print' }));
     expect(onMachine(h100(), { faults }).json(command)).toMatchObject({
       code: 0,
@@ -53,7 +56,7 @@ describe.each(commands)('%s', (command) => {
     });
   });
 
-  it('names the file that is cut short, and keeps the rest', () => {
+  it('names the file that is cut short, and keeps the rest', tier, () => {
     const machine = onMachine(h100());
     const file = join(machine.libDir, 'libcuda.so.1');
     truncateSync(realpathSync(file), statSync(file).size >> 1);
@@ -69,7 +72,7 @@ describe('a broken NVML', () => {
     ['hang', 'driver-hang', 'timed-out'],
     ['exit', 'driver-crash', 'crashed'],
     [999, 'nvml-init-failed', 'failed'],
-  ])('that answers %s leaves the view of CUDA', (action, id, reason) => {
+  ])('that answers %s leaves the view of CUDA', { tags: 'slow' }, (action, id, reason) => {
     const { code, ids, json } = onMachine(h100(), { faults: [{ call: 'nvmlInit_v2', action }] }).json(
       'devices --timeout 2',
     );
@@ -78,26 +81,30 @@ describe('a broken NVML', () => {
     expect(json.unavailable['/devices/0/nvmlIndex'].reason).toBe(reason);
   });
 
-  it.each(['segfault', 'hang'])('costs one GPU the rest of its fields when a call for it ends in a %s', (action) => {
-    const profile = h100x8();
-    const { json } = onMachine(profile, { faults: [{ call: 'nvmlDeviceGetPowerUsage', action, device: 2 }] }).json(
-      'devices --timeout 3',
-    );
-    expect(json.devices.map(({ power }) => power.drawWatts === null)).toEqual([
-      false,
-      false,
-      true,
-      false,
-      false,
-      false,
-      false,
-      false,
-    ]);
-    expect(json.devices[2].temperatureCelsius).toBe(35);
-    expect(json.findings).toMatchObject([{ deviceUuids: [profile.gpus[2].uuid] }]);
-  });
+  it.each(['segfault', 'hang'])(
+    'costs one GPU the rest of its fields when a call for it ends in a %s',
+    { tags: 'slow' },
+    (action) => {
+      const profile = h100x8();
+      const { json } = onMachine(profile, { faults: [{ call: 'nvmlDeviceGetPowerUsage', action, device: 2 }] }).json(
+        'devices --timeout 3',
+      );
+      expect(json.devices.map(({ power }) => power.drawWatts === null)).toEqual([
+        false,
+        false,
+        true,
+        false,
+        false,
+        false,
+        false,
+        false,
+      ]);
+      expect(json.devices[2].temperatureCelsius).toBe(35);
+      expect(json.findings).toMatchObject([{ deviceUuids: [profile.gpus[2].uuid] }]);
+    },
+  );
 
-  it('counts no GPU twice when it crashes before naming them', () => {
+  it('counts no GPU twice when it crashes before naming them', { tags: 'slow' }, () => {
     const faults = [{ call: 'nvmlDeviceGetUUID', action: 'segfault' }];
     const { json } = onMachine(manyGpus(3), { faults, hostFiles: false }).json('devices');
     expect(json.devices.map(({ cudaIndex }) => cudaIndex)).toEqual([0, 1, 2]);
@@ -114,7 +121,7 @@ describe('the deadline', () => {
     });
   });
 
-  it('lets a slow driver finish', () => {
+  it('lets a slow driver finish', { tags: 'slow' }, () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuInit', action: 'slow', milliseconds: 1200 }] });
     expect(machine.json('devices --timeout 4')).toMatchObject({ code: 0, ids: [] });
   });
@@ -135,7 +142,7 @@ describe('probes', () => {
     },
   );
 
-  it('are abandoned when SIGKILL does not end them', () => {
+  it('are abandoned when SIGKILL does not end them', { tags: 'slow' }, () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuInit', action: 'hang' }] });
     // A process stuck in the kernel outlives the signal, as it does here where the signal is never sent.
     const script = `process.kill = () => true; process.argv = ['', '', 'devices', '--timeout', '2', '--json']; require(${JSON.stringify(cliPath)})`;
@@ -172,7 +179,7 @@ describe('a large result', () => {
       maxBuffer: 2 ** 26,
     });
 
-  it('gives no error through head, and arrives whole through a slow reader', () => {
+  it('gives no error through head, and arrives whole through a slow reader', { tags: 'slow' }, () => {
     const machine = onMachine(manyGpus(64), { logCalls: false });
     expect(shell(machine, 'devices --all | head -1')).toMatchObject({ status: 0, stderr: '' });
     expect(JSON.parse(shell(machine, 'devices --all --json | (sleep 1; cat)').stdout).devices).toHaveLength(64);

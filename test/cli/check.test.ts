@@ -38,7 +38,7 @@ describe('check', () => {
     });
   });
 
-  it('judges what the job will get: the visible GPUs, a MIG instance, shared memory', () => {
+  it('judges what the job will get: the visible GPUs, a MIG instance, shared memory', { tags: 'slow' }, () => {
     expect(rowsOf(onMachine(h100x8()).json('check --gpus 2', { CUDA_VISIBLE_DEVICES: '3' })).gpus).toEqual([
       '1',
       false,
@@ -54,7 +54,7 @@ describe('check', () => {
     expect(onMachine(gb10()).json('check --min-memory 100GB --min-free-memory 100GB').code).toBe(0);
   });
 
-  it('does not pass what it could not read, or a GPU too busy to try', () => {
+  it('does not pass what it could not read, or a GPU too busy to try', { tags: 'slow' }, () => {
     const unreadable = h100();
     unreadable.gpus[0].memory = noPermission;
     unreadable.gpus[0].cudaTotalBytes = 80 * GiB;
@@ -70,7 +70,7 @@ describe('check', () => {
     expect(machine.json('check --passive').code).toBe(0);
   });
 
-  it('drops no requirement: not through --ignore, --passive or a repeated option', () => {
+  it('drops no requirement: not through --ignore, --passive or a repeated option', { tags: 'slow' }, () => {
     const broken = onMachine(h100()).json('check --ignore kernel-launch-failed', { FAKE_CUDA_FLIP_A_BIT: '1' });
     expect(rowsOf(broken)).toMatchObject({ kernel: ['right result on 0 of 1', false], findings: ['none', true] });
     expect(
@@ -82,7 +82,7 @@ describe('check', () => {
     });
   });
 
-  it('fails on a warning only with --strict', () => {
+  it('fails on a warning only with --strict', { tags: 'slow' }, () => {
     const machine = onMachine(h100x8());
     const env = { CUDA_VISIBLE_DEVICES: '0;1' };
     expect(machine.json('check', env).code).toBe(0);
@@ -91,6 +91,7 @@ describe('check', () => {
 
   it.skipIf(hasRealDriver)(
     'with --allow-no-gpu passes a machine without one, and fails one whose GPU is unusable',
+    { tags: 'slow' },
     () => {
       const empty = onMachine(noGpu());
       expect(empty.json('check')).toMatchObject({ code: 1, json: { status: 'no-gpu' } });

@@ -18,7 +18,7 @@ describe.each([
   ['no-GPU', noGpu, {}],
   ['broken', h100, { faults: ['cuInit', 'nvmlInit_v2'].map((call) => ({ call, action: 999 })) }],
 ])('on a %s machine', (kind, profile, options) => {
-  it.skipIf(hasRealDriver && kind === 'no-GPU')('CSV has the declared header', async () => {
+  it.skipIf(hasRealDriver && kind === 'no-GPU')('CSV has the declared header', { tags: 'slow' }, async () => {
     const machine = onMachine(profile(), options);
     const forms = ['devices', 'devices --all', 'memory', 'libs', 'peers', 'peers --verify', 'pools -- PROGRAM'];
     const headers = forms.map(async (form) => {

@@ -12,7 +12,7 @@ const commands = definitions
   .filter(({ name, commonOptions }) => commonOptions.includes('--demo') && !withOperands.includes(name))
   .map(({ name }) => name);
 
-it.each(commands)('%s answers from the demo, and says so', (command) => {
+it.each(commands)('%s answers from the demo, and says so', { tags: 'slow' }, (command) => {
   const { code, json } = runJson([...command.split(' '), '--demo'], {});
   expect({ code, kind: json.source.kind, status: json.status }).toEqual({
     code: 0,

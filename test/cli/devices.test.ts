@@ -34,7 +34,7 @@ describe('devices', () => {
     ]);
   });
 
-  it('shows every column in 80, and the UUID in a wider terminal', () => {
+  it('shows every column in 80, and the UUID in a wider terminal', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     expect(machine.run('devices').stdout.split('\n').slice(0, 2)).toEqual([
       'CUDA  NVML  Name                   Arch         Mem GiB  Use Temp Power  PCI',
@@ -43,11 +43,15 @@ describe('devices', () => {
     expect(machine.run('devices', { COLUMNS: '140' }).stdout).toContain(`77/700W  0000:00:06.0  ${h100Uuid}`);
   });
 
-  it.each(Object.entries({ h100x8, rtx4090x8, mig, gb10, lostGpu }))('fits 80 columns on %s', (_, profile) => {
-    const machine = onMachine(profile());
-    for (const command of ['devices --all', 'memory'])
-      expect(longestLine(machine.run(command).stdout)).toBeLessThanOrEqual(80);
-  });
+  it.each(Object.entries({ h100x8, rtx4090x8, mig, gb10, lostGpu }))(
+    'fits 80 columns on %s',
+    { tags: 'slow' },
+    (_, profile) => {
+      const machine = onMachine(profile());
+      for (const command of ['devices --all', 'memory'])
+        expect(longestLine(machine.run(command).stdout)).toBeLessThanOrEqual(80);
+    },
+  );
 
   it('with --all gives every attribute, and what follows from them', () => {
     const { json } = onMachine(h100()).json('devices --all');
@@ -163,14 +167,14 @@ describe('devices', () => {
 });
 
 describe.skipIf(hasRealDriver)('falling back', () => {
-  it('lists from NVML without libcuda', () => {
+  it('lists from NVML without libcuda', { tags: 'slow' }, () => {
     const { code, ids, json } = onMachine(h100(), { libcuda: false }).json('devices');
     expect({ code, ids }).toEqual({ code: 1, ids: ['no-driver'] });
     expect(json.devices).toMatchObject([{ uuid: h100Uuid, nvmlIndex: 0, cudaIndex: null, computeCapability: '9.0' }]);
     expect(json.unavailable['/devices/0/cudaIndex'].reason).toBe('library-missing');
   });
 
-  it('lists from CUDA without NVML, which is no fault', () => {
+  it('lists from CUDA without NVML, which is no fault', { tags: 'slow' }, () => {
     const machine = onMachine(h100(), { nvml: false });
     for (const command of ['devices', 'memory']) {
       const { code, ids, json } = machine.json(command);
@@ -181,7 +185,7 @@ describe.skipIf(hasRealDriver)('falling back', () => {
     }
   });
 
-  it('lists from /proc, or from PCI alone, with neither', () => {
+  it('lists from /proc, or from PCI alone, with neither', { tags: 'slow' }, () => {
     const withModule = onMachine(h100(), { libcuda: false, nvml: false }).json('devices');
     expect(withModule).toMatchObject({
       code: 1,
@@ -196,7 +200,7 @@ describe.skipIf(hasRealDriver)('falling back', () => {
     });
   });
 
-  it('with no GPU says so in a line', () => {
+  it('with no GPU says so in a line', { tags: 'slow' }, () => {
     const machine = onMachine(noGpu());
     for (const command of ['devices', 'memory', 'memory --watch']) {
       const { code, stdout } = machine.run(command);
@@ -210,7 +214,7 @@ describe.skipIf(hasRealDriver)('falling back', () => {
     }
   });
 
-  it('does not call a machine broken for a driver or a stub that has no GPU to serve', () => {
+  it('does not call a machine broken for a driver or a stub that has no GPU to serve', { tags: 'slow' }, () => {
     expect(onMachine(noGpu(), { libcuda: true, nvml: true }).json('devices')).toMatchObject({
       code: 0,
       ids: ['no-gpu'],

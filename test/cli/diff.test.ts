@@ -45,7 +45,9 @@ describe('diff', () => {
     ).toEqual([]);
   });
 
-  it('exits 1 only with --exit-code, also where a side is unknown, and 2 for a bad file of two', () => {
+  it('exits 1 only with --exit-code, also where a side is unknown, and 2 for a bad file of two', {
+    tags: 'slow',
+  }, () => {
     const blind = recordedSnapshot((snapshot) => delete snapshot.nvml.devices[0].eccMode);
     const cwd = folderOf({ a: withDriver('580.1'), b: withDriver('590.2'), c: recordedSnapshot(), d: blind, e: '{' });
     expect(runCli(['diff', 'a', 'b'], {}, { cwd })).toMatchObject({
@@ -64,7 +66,7 @@ describe('diff', () => {
     expect(runCli(['diff', 'a', 'e'], {}, { cwd }).code).toBe(2);
   });
 
-  it('groups a folder, names each file that it cannot use, and passes over drafts', () => {
+  it('groups a folder, names each file that it cannot use, and passes over drafts', { tags: 'slow' }, () => {
     const folder = folderOf({
       ...nodes(12, (number) => withDriver(number === 7 ? '570.1' : '580.1')),
       '=\x1b[2J|x.json': withDriver('1'),

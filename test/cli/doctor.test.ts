@@ -40,7 +40,7 @@ describe('doctor', () => {
     expect(machine.calls().filter(({ call }) => call === 'cuDevicePrimaryCtxRelease_v2')).toHaveLength(2);
   });
 
-  it('is what plain cuda-inspect runs, and a mistyped command is not', () => {
+  it('is what plain cuda-inspect runs, and a mistyped command is not', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     expect(machine.json(['--passive']).json.command).toBe('doctor');
     const { stdout } = machine.run([]);
@@ -49,7 +49,7 @@ describe('doctor', () => {
     expect(machine.run('--passive doctr')).toMatchObject({ code: 2, stdout: '' });
   });
 
-  it('creates no context with --passive, and only on the GPU that --device names', () => {
+  it('creates no context with --passive, and only on the GPU that --device names', { tags: 'slow' }, () => {
     const machine = onMachine(manyGpus(3));
     const passive = machine.json('doctor --passive');
     expect(passive.code).toBe(0);
@@ -70,7 +70,7 @@ describe('doctor', () => {
     expect(machine.json('doctor --ignore gpu-busy').code).toBe(0);
   });
 
-  it('waits for a slow NVML to say that a GPU is full', () => {
+  it('waits for a slow NVML to say that a GPU is full', { tags: 'slow' }, () => {
     const profile = h100();
     profile.gpus[0].memory.usedBytes = 79 * GiB;
     const machine = onMachine(profile, { faults: [{ call: 'nvmlInit_v2', action: 'slow', milliseconds: 2300 }] });
@@ -78,7 +78,7 @@ describe('doctor', () => {
     expect(contextsOn(machine)).toEqual([]);
   });
 
-  it('lets an ignored finding excuse only the GPU that it is about, and never a deadline', () => {
+  it('lets an ignored finding excuse only the GPU that it is about, and never a deadline', { tags: 'slow' }, () => {
     const input = onMachine(lostGpu()).run('report --passive').stdout;
     expect(runJson(['doctor', '--from', '-', '--ignore', 'gpu-off-the-bus'], {}, { input }).code).toBe(1);
     expect(onMachine(lostGpu()).json('doctor --ignore gpu-off-the-bus').code).toBe(0);
@@ -101,7 +101,7 @@ describe('doctor', () => {
     });
   });
 
-  it('shows as not visible, not as passed or failed, what a sandbox hides', () => {
+  it('shows as not visible, not as passed or failed, what a sandbox hides', { tags: 'slow' }, () => {
     const result = onMachine(h100(), { hostFiles: false }).json('doctor');
     expect(result.code).toBe(0);
     expect(statuses(result)).toMatchObject({
@@ -135,7 +135,7 @@ describe('a rung that fails gives an error, and those above it are not passed', 
     ['cuCtxSynchronize', 719, 'kernel-launch-failed', { kernel: 'pass', result: 'fail' }],
     ['cuCtxSynchronize', 'hang', 'driver-hang', { kernel: 'pass', result: 'fail' }],
     ['cudaGetDeviceCount', 'segfault', 'runtime-failed', { result: 'pass', runtime: 'fail' }],
-  ])('%s: %s', (call, action, id, expected) => {
+  ])('%s: %s', { tags: 'slow' }, (call, action, id, expected) => {
     const result = onMachine(h100(), { runtimes: [13], faults: [{ call, action }] }).json('doctor --timeout 4');
     expect(result).toMatchObject({ code: 1, ids: [id], json: { status: 'broken', findings: [{ severity: 'error' }] } });
     expect(statuses(result)).toMatchObject(expected);
@@ -143,12 +143,12 @@ describe('a rung that fails gives an error, and those above it are not passed', 
     expect(result.json.findings[0].evidence.join()).toContain(call);
   });
 
-  it('when every call succeeds and one value is wrong', () => {
+  it('when every call succeeds and one value is wrong', { tags: 'slow' }, () => {
     const { code, json } = onMachine(h100()).json('doctor', { FAKE_CUDA_FLIP_A_BIT: '1' });
     expect({ code, title: json.findings[0].title }).toEqual({ code: 1, title: 'A kernel gives wrong results' });
   });
 
-  it('and a crash on one GPU does not keep the next from being tried', () => {
+  it('and a crash on one GPU does not keep the next from being tried', { tags: 'slow' }, () => {
     const profile = manyGpus(3);
     const machine = onMachine(profile, { faults: [{ call: 'cuLaunchKernel', action: 'segfault', device: 1 }] });
     expect(machine.json('doctor').json.findings).toMatchObject([
@@ -159,7 +159,7 @@ describe('a rung that fails gives an error, and those above it are not passed', 
 });
 
 describe('a fix', () => {
-  it('is said to work after a kernel ran with it', () => {
+  it('is said to work after a kernel ran with it', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     const { json } = machine.json('doctor', behindStub(machine));
     expect(json.findings).toMatchObject([
@@ -168,7 +168,7 @@ describe('a fix', () => {
     expect(contextsOn(machine)).toEqual([0]);
   });
 
-  it('is not said to work when something else is broken behind it', () => {
+  it('is not said to work when something else is broken behind it', { tags: 'slow' }, () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuLaunchKernel', action: 719 }] });
     const [fix] = machine.json('doctor', behindStub(machine)).json.findings[0].fix;
     expect(fix).toMatchObject({
@@ -177,7 +177,7 @@ describe('a fix', () => {
     });
   });
 
-  it('makes no context on a GPU that the variable hides, nor under --passive', () => {
+  it('makes no context on a GPU that the variable hides, nor under --passive', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     expect(machine.json('doctor', { CUDA_VISIBLE_DEVICES: '' }).json.findings[0].fix).toMatchObject([
       { verified: true, text: expect.stringContaining('no kernel was tried') },
@@ -188,7 +188,7 @@ describe('a fix', () => {
     expect(contextsOn(machine)).toEqual([]);
   });
 
-  it("never overrides a scheduler's choice", () => {
+  it("never overrides a scheduler's choice", { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     const { fix } = machine.json('doctor', { CUDA_VISIBLE_DEVICES: '', SLURM_JOB_ID: '7' }).json.findings[0];
     expect(fix).toEqual([{ text: expect.stringContaining('Ask Slurm'), verified: false }]);
@@ -208,13 +208,13 @@ describe("someone else's snapshot", () => {
     expect(runJson(['doctor', '--from', file], {})).toMatchObject({ code: 1, json: { steps, findings } });
   });
 
-  it('gives no verdict if it was made with --passive', () => {
+  it('gives no verdict if it was made with --passive', { tags: 'slow' }, () => {
     const input = onMachine(h100()).run('report --passive').stdout;
     expect(runJson(['doctor', '--from', '-'], {}, { input })).toMatchObject({ code: 1, json: { status: 'unknown' } });
     expect(runJson(['doctor', '--from', '-', '--passive'], {}, { input }).code).toBe(0);
   });
 
-  it('keeps a failed kernel under --passive', () => {
+  it('keeps a failed kernel under --passive', { tags: 'slow' }, () => {
     const input = onMachine(h100()).run('report', { FAKE_CUDA_FLIP_A_BIT: '1' }).stdout;
     expect(runJson(['doctor', '--from', '-', '--passive'], {}, { input })).toMatchObject({
       code: 1,
@@ -222,7 +222,7 @@ describe("someone else's snapshot", () => {
     });
   });
 
-  it('of the demo passes, and reads as a bug report', () => {
+  it('of the demo passes, and reads as a bug report', { tags: 'slow' }, () => {
     for (const command of ['doctor', 'check'])
       expect(runJson([command, '--demo'], {})).toMatchObject({ code: 0, json: { ok: true } });
     expect(runCli(['report', '--demo', '--format', 'markdown'], {}).stdout).toMatch(

@@ -44,7 +44,7 @@ describe.skipIf(!systemPython)('doctor on a Python environment', () => {
     expect({ code, ids }).toEqual({ code: 1, ids: ['framework-library-damaged'] });
   });
 
-  it('folds an import that sees no GPU under the driver that is too old', () => {
+  it('folds an import that sees no GPU under the driver that is too old', { tags: 'slow' }, () => {
     const python = venvWith(torchFiles('13.0', fakeTorch(0)));
     const { json } = onMachine(rtx4090x8()).json(['doctor', '--import', '--python', python]);
     expect(json.findings.slice(0, 2)).toMatchObject([
@@ -53,7 +53,7 @@ describe.skipIf(!systemPython)('doctor on a Python environment', () => {
     ]);
   });
 
-  it('names the import that hangs, keeps the answer of another, and leaves no process', async () => {
+  it('names the import that hangs, keeps the answer of another, and leaves no process', { tags: 'slow' }, async () => {
     const pidFile = join(scratchFolder(), 'pid');
     const cupy = { 'cupy/_version.py': '', 'cupy/__init__.py': 'raise ImportError("no NVRTC")' };
     const python = venvWith({ ...torchFiles('13.0', hangsAfterWriting(pidFile)), ...cupy });
@@ -66,7 +66,7 @@ describe.skipIf(!systemPython)('doctor on a Python environment', () => {
     await vi.waitUntil(() => !isRunning(readFileSync(pidFile, 'utf8')), 10_000);
   });
 
-  it('ends an import when the CLI is killed', async () => {
+  it('ends an import when the CLI is killed', { tags: 'slow' }, async () => {
     const pidFile = join(scratchFolder(), 'pid');
     const python = venvWith(torchFiles('13.0', hangsAfterWriting(pidFile)));
     const { child } = onMachine(h100()).start(['doctor', '--import', '--python', python]);

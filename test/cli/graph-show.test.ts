@@ -67,7 +67,7 @@ describe('graph show', () => {
     expect(longestLine(stdout)).toBeLessThanOrEqual(80);
   });
 
-  it('reads a folder in the order of its numbers, and stays short', () => {
+  it('reads a folder in the order of its numbers, and stays short', { tags: 'slow' }, () => {
     const folder = scratchFolder();
     const files = Array.from({ length: 120 }, (_, id) =>
       saved(dump([kernel('k', `${id},1,0`)]), `g-${id}.dot`, folder),
@@ -148,7 +148,7 @@ describe('kernel names', () => {
 });
 
 describe('drawings', () => {
-  it('takes the format from the name of the file, and draws the folded graph', () => {
+  it('takes the format from the name of the file, and draws the folded graph', { tags: 'slow' }, () => {
     const output = join(scratchFolder(), 'step.svg');
     expect(show(['-', '-o', output], trainingStep())).toMatchObject({ code: 0, stdout: '' });
     const svg = readFileSync(output, 'utf8');

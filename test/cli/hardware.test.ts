@@ -45,7 +45,7 @@ it('a module that is switched off is named', () => {
   expect(machine.json('devices')).toMatchObject({ code: 1, ids: ['module-blacklisted'] });
 });
 
-it('doctor passes a hot GPU with an Xid, names both, and repeats nothing from the log', () => {
+it('doctor passes a hot GPU with an Xid, names both, and repeats nothing from the log', { tags: 'slow' }, () => {
   const machine = onMachine(withGpu({ throttleMask: 0x48 }));
   addFile(machine, 'dev/kmsg', '4,0,0,-;NVRM: Xid (PCI:0000:00:06): 31, pid=7, name=secret-job, Ch 08\n');
   const { code, ids, json } = machine.json('doctor');

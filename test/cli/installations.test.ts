@@ -11,7 +11,7 @@ const verdictsOf = ({ json }) =>
   json.runtimes.map(({ version, verdict, neededDriver }) => [version, verdict, neededDriver]);
 
 describe('versions', () => {
-  it('judges each runtime against the driver', () => {
+  it('judges each runtime against the driver', { tags: 'slow' }, () => {
     const machine = onMachine(rtx4090x8(), { runtimes: [11, 12, 13] });
     const result = machine.json('versions');
     expect(result.json).toMatchObject({ driver: '550.90.07', kernelModule: '550.90.07', driverCuda: '12.4' });
@@ -48,7 +48,7 @@ describe('versions', () => {
     ]);
   });
 
-  it("finds a toolkit through CUDA_HOME, and a Python environment's wheel", () => {
+  it("finds a toolkit through CUDA_HOME, and a Python environment's wheel", { tags: 'slow' }, () => {
     const folder = scratchFolder();
     const [toolkit, venv] = [join(folder, 'toolkit'), join(folder, 'venv')];
     mkdirSync(join(toolkit, 'bin'), { recursive: true });
@@ -98,7 +98,7 @@ describe('a suggested fix', () => {
   it.each([
     ['stub-libcuda', (folder) => installLibcuda(folder, h100(), { libcuda: 'stub' })],
     ['driver-library-corrupt', (folder) => writeFileSync(join(folder, 'libcuda.so.1'), '')],
-  ])('for %s works in a shell, whatever the folders are called', (id, install) => {
+  ])('for %s works in a shell, whatever the folders are called', { tags: 'slow' }, (id, install) => {
     const machine = onMachine(h100());
     const inTheWay = scratchFolder();
     install(inTheWay);

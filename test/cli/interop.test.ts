@@ -58,7 +58,7 @@ describe('interop', () => {
       ['error'],
     ],
     ['the GPU is busy', { context: unavailable('busy', 'full') }, 0, 1, 'unknown', []],
-  ])('where %s', (_, outcomes, plainCode, namedCode, status, severities) => {
+  ])('where %s', { tags: 'slow' }, (_, outcomes, plainCode, namedCode, status, severities) => {
     const from = ['--from', withOpengl(outcomes)];
     const plain = runCli(['interop', ...from]);
     expect([plain.code, plain.stdout.includes('\u001b')]).toEqual([plainCode, false]);

@@ -102,7 +102,7 @@ describe('memory --watch', () => {
     await waitFor(() => expect(machine.probePids().filter(isRunning)).toEqual([]));
   });
 
-  it('bounds each step by the deadline, not the whole', async () => {
+  it('bounds each step by the deadline, not the whole', { tags: 'slow' }, async () => {
     const machine = onMachine(h100(), {
       faults: [{ call: 'nvmlDeviceGetMemoryInfo_v2', action: 'hang', fromCall: 5 }],
     });

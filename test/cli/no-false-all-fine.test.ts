@@ -63,7 +63,7 @@ it('a GPU that NVML may not open is listed once', () => {
   expect(machine.json('devices').json.devices.map(({ cudaIndex }) => cudaIndex)).toEqual([0, 1]);
 });
 
-it('asking for a lost GPU by its UUID gives the cause', () => {
+it('asking for a lost GPU by its UUID gives the cause', { tags: 'slow' }, () => {
   const profile = lostGpu();
   expect(onMachine(profile, { hostFiles: false }).json(['memory', '-d', profile.gpus[3].uuid])).toMatchObject({
     code: 1,
@@ -71,7 +71,7 @@ it('asking for a lost GPU by its UUID gives the cause', () => {
   });
 });
 
-it('an ignored finding still shows in the status', () => {
+it('an ignored finding still shows in the status', { tags: 'slow' }, () => {
   expect(onMachine(lostGpu()).json('devices --ignore gpu-off-the-bus')).toMatchObject({
     code: 0,
     json: { status: 'broken' },

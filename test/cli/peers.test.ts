@@ -38,7 +38,7 @@ describe('peers', () => {
     expect(longestLine(stdout)).toBeLessThanOrEqual(80);
   });
 
-  it('replays a report, and points to the GPU whose NVLinks are down', () => {
+  it('replays a report, and points to the GPU whose NVLinks are down', { tags: 'slow' }, () => {
     const input = onMachine(hgxA100('bad')).run('report --passive').stdout;
     const { code, stdout } = runCli(['peers', '--from', '-'], {}, { input });
     expect(code).toBe(1);
@@ -66,7 +66,7 @@ describe('peers', () => {
 });
 
 describe('peers --verify', () => {
-  it('passes ten GPUs, though each can have only eight peers at a time', () => {
+  it('passes ten GPUs, though each can have only eight peers at a time', { tags: 'slow' }, () => {
     const { code, json } = onMachine(small(a40x10()), { logCalls: false }).json('peers --verify');
     expect({ code, ok: json.ok, status: json.status }).toEqual({ code: 0, ok: true, status: 'ok' });
     expect(json.pairs.filter((pair) => pair.verified && pair.gigabytesPerSecond > 0)).toHaveLength(90);
@@ -84,7 +84,7 @@ describe('peers --verify', () => {
     );
   });
 
-  it('survives a hang, and leaves no probe behind', async () => {
+  it('survives a hang, and leaves no probe behind', { tags: 'slow' }, async () => {
     const machine = onMachine(withPeerFault(small(a40x10()), 'hangs'));
     const { code, stdout } = machine.run('peers --verify -d 0,5 --timeout 1.5 --format junit');
     expect(code).toBe(1);
@@ -92,7 +92,7 @@ describe('peers --verify', () => {
     await expect.poll(() => machine.probePids().filter(isRunning)).toEqual([]);
   });
 
-  it('fails a GPU whose NVLinks are down, though every pair that claims access works', () => {
+  it('fails a GPU whose NVLinks are down, though every pair that claims access works', { tags: 'slow' }, () => {
     const { code, ids } = onMachine(small(hgxA100('bad'))).json('check --peers -d 0,1,6');
     expect({ code, ids }).toEqual({ code: 1, ids: ['nvlink-down'] });
   });

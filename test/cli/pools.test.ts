@@ -34,7 +34,7 @@ describe('pools with no program', () => {
     expect(longestLine(stdout)).toBeLessThanOrEqual(80);
   });
 
-  it('tells a GPU without pools from one whose pools fail', () => {
+  it('tells a GPU without pools from one whose pools fail', { tags: 'slow' }, () => {
     const profile = h100();
     profile.gpus[0].attributes.MEMORY_POOLS_SUPPORTED = 0;
     expect(onMachine(profile).json('pools')).toMatchObject({
@@ -57,7 +57,7 @@ describe('pools with no program', () => {
     });
   });
 
-  it('replays from a snapshot', () => {
+  it('replays from a snapshot', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     const input = machine.run('report').stdout;
     expect(machine.json('pools --from -', {}, { input }).json.devices).toEqual(machine.json('pools').json.devices);

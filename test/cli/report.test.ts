@@ -13,6 +13,7 @@ const replay = (input, command = 'devices') => runJson([...command.split(' '), '
 describe('a snapshot', () => {
   it.each(Object.entries({ h100, mig, gb10, lostGpu }))(
     'of %s replays through every listing as the machine answers',
+    { tags: 'slow' },
     (_, profile) => {
       const machine = onMachine(profile(), { runtimes: [13] });
       const snapshot = machine.run('report --include-private').stdout;
@@ -87,7 +88,7 @@ describe('a snapshot', () => {
 });
 
 describe('--demo', () => {
-  it.each(listings)('answers %s, and says that it is a recording', (command) => {
+  it.each(listings)('answers %s, and says that it is a recording', { tags: 'slow' }, (command) => {
     const words = [...command.split(' '), '--demo'];
     expect(runJson(words, {})).toMatchObject({
       code: 0,

@@ -32,7 +32,7 @@ describe('selftest', () => {
     ['segfault', /cuStreamWaitEvent crashed \(SIGSEGV\)/],
     ['hang', /cuStreamWaitEvent had not finished/],
     [700, /cuStreamWaitEvent returned 700/],
-  ])('loses only one family to a call that gives %s', (action, detail) => {
+  ])('loses only one family to a call that gives %s', { tags: 'slow' }, (action, detail) => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuStreamWaitEvent', action }] });
     const { code, json } = machine.json(`${three} --timeout 2`);
     expect([code, json.status, statuses(json)]).toEqual([1, 'broken', ['pass', 'fail', 'pass']]);
@@ -111,7 +111,7 @@ describe('selftest', () => {
 describe('check', () => {
   const rowsOf = ({ requirements }) => Object.fromEntries(requirements.map(({ name, ...row }) => [name, row]));
 
-  it('gates on families, from options or a file', () => {
+  it('gates on families, from options or a file', { tags: 'slow' }, () => {
     const machine = onMachine(h100());
     expect(machine.json('check --feature memory --feature events').code).toBe(0);
     const config = join(scratchFolder(), 'check.json');
@@ -124,13 +124,13 @@ describe('check', () => {
     });
   });
 
-  it('gates on peers', () => {
+  it('gates on peers', { tags: 'slow' }, () => {
     expect(onMachine(hgxH100()).json('check --peers -d 0,7').code).toBe(0);
     const { code, json } = onMachine(withPeerFault(hgxH100(), 'drops')).json('check --peers -d 0,7');
     expect([code, rowsOf(json).peers.ok, json.findings[0].id]).toEqual([1, false, 'p2p-broken-by-acs-iommu']);
   });
 
-  it('does not take a snapshot without the proofs for a pass', () => {
+  it('does not take a snapshot without the proofs for a pass', { tags: 'slow' }, () => {
     const machine = onMachine(manyGpus(2));
     const file = join(scratchFolder(), 'machine.json');
     machine.run(`report -o ${file}`);

@@ -46,7 +46,7 @@ describe('symbols', () => {
     expect(json.symbols).toMatchObject([{ exported: false, removedIn: '13.0', replacedBy: ['cudaDeviceReset'] }]);
   });
 
-  it('answers from the tables with no library, which is no yes', () => {
+  it('answers from the tables with no library, which is no yes', { tags: 'slow' }, () => {
     const machine = onMachine(noGpu());
     const { code, json } = machine.json('symbols cuMemCreate');
     expect({ code, status: json.status, libraries: json.libraries }).toEqual({

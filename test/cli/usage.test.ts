@@ -23,7 +23,7 @@ describe('usage', () => {
     ['memory --demo --watch', 'needs this machine'],
     ['libs --python /no/such/venv', '--python'],
     ['explain', 'nothing to explain'],
-  ])('"%s" is exit 2, with JSON', (command, message) => {
+  ])('"%s" is exit 2, with JSON', { tags: 'slow' }, (command, message) => {
     expect(runJson(command.split(' '), {})).toMatchObject({
       code: 2,
       json: { schemaVersion: 1, error: { message: expect.stringContaining(message) } },
@@ -37,6 +37,7 @@ describe('usage', () => {
 
   it.each(['', ...definitions.map(({ name }) => name)])(
     'ends the help of "%s" with examples, within 80 columns',
+    { tags: 'slow' },
     (name) => {
       const { code, stdout } = cli(`${name} --help`.trim());
       expect(code).toBe(0);
@@ -63,7 +64,7 @@ describe('usage', () => {
     });
   });
 
-  it('colours only when asked to or on a terminal', () => {
+  it('colours only when asked to or on a terminal', { tags: 'slow' }, () => {
     const hasColor = (command, env) => cli(command, env).stdout.includes('\x1b[');
     expect(hasColor('devices --demo', {})).toBe(false);
     expect(hasColor('devices --demo', { FORCE_COLOR: '1' })).toBe(true);

@@ -15,7 +15,7 @@ function withFiles(machine, files) {
 }
 
 describe('WSL', () => {
-  it('is healthy without a kernel module or /dev/nvidia*, and with three copies of libcuda', () => {
+  it('is healthy without a kernel module or /dev/nvidia*, and with three copies of libcuda', { tags: 'slow' }, () => {
     const machine = onMachine(wsl(), { garbledName: true });
     const [devices, memory, versions, libs, doctor] = ['devices', 'memory', 'versions', 'libs', 'doctor'].map(
       (command) => {
@@ -35,7 +35,7 @@ describe('WSL', () => {
     });
   });
 
-  it("names a Linux driver in front of WSL's own, and the fix works", () => {
+  it("names a Linux driver in front of WSL's own, and the fix works", { tags: 'slow' }, () => {
     const source = `#include <stdio.h>
       int cuDriverGetVersion(int *version) { return *version = 12020, fflush(stdout); }
       int cuInit(void) { return 100; }`;
@@ -67,7 +67,7 @@ describe('WSL', () => {
 });
 
 describe('Jetson', () => {
-  it('is healthy with a GPU on no PCI bus, and an NVML that answers little', () => {
+  it('is healthy with a GPU on no PCI bus, and an NVML that answers little', { tags: 'slow' }, () => {
     const machine = onMachine(jetsonOrin());
     const [devices, memory, versions, libs, doctor] = ['devices', 'memory', 'versions', 'libs', 'doctor'].map(
       (command) => {

@@ -56,7 +56,7 @@ describe('the kernel module on disk', () => {
     expect(findModuleOnDisk(box.host())).toMatchObject({ version: '570.86.10', flavor: 'proprietary' });
   });
 
-  it('or by the DKMS build of the same size, when modinfo hangs', () => {
+  it('or by the DKMS build of the same size, when modinfo hangs', { tags: 'slow' }, () => {
     const box = withModules({ 'nvidia.ko.xz': 'packed' });
     expect(findModuleOnDisk(box.host())).toMatchObject({ version: { unavailable: 'not-supported' } });
     box.write('/sbin/modinfo', '#!/bin/sh\nexec /bin/sleep 60\n');

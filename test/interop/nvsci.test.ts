@@ -5,7 +5,7 @@ const withNvSci = fakeApi('nvsci', ['libnvscibuf.so.1', 'libnvscisync.so.1']);
 const allPassing = like(/^nvsci.libraries pass/, /^nvsci.device pass/, /^nvsci.signal pass/, /^nvsci.wait pass/);
 const afterLibraries = (row) => like(/libraries pass/, row, row, row);
 
-it('reads back the permissions that CUDA asks for, in either of their encodings', async () => {
+it('reads back the permissions that CUDA asks for, in either of their encodings', { tags: 'slow' }, async () => {
   const machine = withNvSci();
   const { code, rows, ledger } = await machine.command();
   expect([code, rows, ledger.filter((entry) => entry === '+list').length]).toEqual([0, allPassing, 3]);

@@ -9,7 +9,7 @@ const withVdpau = fakeApi('vdpau', ['libvdpau.so.1', 'libX11.so.6']);
 const onDisplay = { DISPLAY: ':fake' };
 const refused = { ...onDisplay, vdp_device_create_x11: '1' };
 
-it('shares both kinds of surface on the GPU that has the display, and faults no other', async () => {
+it('shares both kinds of surface on the GPU that has the display, and faults no other', { tags: 'slow' }, async () => {
   const { rows, ids, ledger } = await withVdpau(manyGpus(2)).command({ ...onDisplay, FAKE_QUIRK: 'second-gpu' });
   expect(rows.toSorted()).toEqual(
     like(

@@ -29,7 +29,9 @@ describe('graph dump -- program', () => {
     },
   );
 
-  it('sees a program that opens the driver by its path, and tells of one that goes past the observer', () => {
+  it('sees a program that opens the driver by its path, and tells of one that goes past the observer', {
+    tags: 'slow',
+  }, () => {
     const { machine, run, json } = observing();
     const words = [program(), join(machine.libDir, 'libcuda.so.1'), ...steps];
     expect(shapes(json('graph dump', words))).toEqual(seen);
@@ -39,7 +41,7 @@ describe('graph dump -- program', () => {
     expect(stdout).not.toContain('no graphs');
   });
 
-  it('tells no graphs from an observer that was never loaded', () => {
+  it('tells no graphs from an observer that was never loaded', { tags: 'slow' }, () => {
     const { run, json, cwd } = observing();
     expect(run('graph dump', 'dlsym')).toMatchObject({ code: 0, stdout: 'The program made no graphs.\n' });
     expect(run('graph dump', ['true']).stdout).toContain('No process of the program started CUDA');
@@ -100,7 +102,7 @@ describe('graph dump -- program', () => {
     await ended;
   });
 
-  it('keeps the summary of hundreds of graphs short', () => {
+  it('keeps the summary of hundreds of graphs short', { tags: 'slow' }, () => {
     const { stdout } = observing().run('graph dump', 'dlsym graphs=300 launch=9');
     expect(stdout).toContain('300 graphs, 40 of them different');
     expect(stdout.split('\n').length).toBeLessThan(25);
@@ -145,7 +147,7 @@ describe('graph dump with no program', () => {
     expect(dumps()).toEqual([expect.stringMatching(/^run1-.*dot$/), expect.stringMatching(/^run2-.*dot$/)]);
   });
 
-  it('saves nothing when the graph fails, or the GPU is full', () => {
+  it('saves nothing when the graph fails, or the GPU is full', { tags: 'slow' }, () => {
     const { machine, cwd } = observing(h100(), { faults: [{ call: 'cuGraphLaunch', action: 999 }] });
     expect(machine.json('graph dump', {}, { cwd })).toMatchObject({ code: 1, ids: ['feature-broken'] });
     const full = h100();

@@ -30,7 +30,9 @@ it('the prebuilt observer needs no glibc after 2.28', () => {
   if (process.arch === 'x64') expect(Math.max(...minors.map(([, minor]) => Number(minor)))).toBeLessThanOrEqual(28);
 });
 
-it('where there is no prebuilt observer, one is compiled and kept, or the user is told what is missing', () => {
+it('where there is no prebuilt observer, one is compiled and kept, or the user is told what is missing', {
+  tags: 'slow',
+}, () => {
   const [copy, cache] = [scratchFolder(), scratchFolder()];
   for (const part of ['bin', 'dist', 'native']) cpSync(part, join(copy, part), { recursive: true });
   symlinkSync(resolve('node_modules'), join(copy, 'node_modules'));

@@ -107,7 +107,7 @@ describe('pools -- program', () => {
     });
   });
 
-  it('advises a threshold only where the pool keeps giving memory back', () => {
+  it('advises a threshold only where the pool keeps giving memory back', { tags: 'slow' }, () => {
     expect(pools('dlsym churn-and-wait=20').advice).toMatchObject([
       { id: 'pool-releases-repeatedly', regrowthCount: 19 },
     ]);
@@ -123,7 +123,7 @@ describe('pools -- program', () => {
     });
   });
 
-  it('counts every call of a long run in bounded room', () => {
+  it('counts every call of a long run in bounded room', { tags: 'slow' }, () => {
     const [pool] = pools('dlsym churn=300000 hold-many=50000').pools;
     expect(pool).toMatchObject({ usedBytes: 0, allocations: { count: 350_000, freeCount: 350_000 } });
     expect(pool.samples.length).toBeLessThan(3000);

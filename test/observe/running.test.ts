@@ -62,7 +62,7 @@ describe('a wrapped program', () => {
     );
   });
 
-  it('is not bound by --timeout', () => {
+  it('is not bound by --timeout', { tags: 'slow' }, () => {
     expect(observing().json('graph dump --timeout 1', 'dlsym sleep=1100 graph=1')).toMatchObject({
       code: 0,
       json: { graphs: [{ nodeCount: 1 }] },
@@ -74,7 +74,7 @@ describe('a wrapped program', () => {
     expect(stderr).toMatch(/^libm\.so\.6:\/.*libcuda\.so\n$/);
   });
 
-  it('is not offered a call that its driver lacks', () => {
+  it('is not offered a call that its driver lacks', { tags: 'slow' }, () => {
     const old = observing(h100(), { oldDriver: true }).json('graph dump', 'proc-address has-v2 graph=2');
     expect(old).toMatchObject({ stderr: 'v2: 0\n', json: { graphs: [{ nodeCount: 2 }] } });
     expect(observing().json('graph dump', 'dlsym has-v2').stderr).toBe('v2: 1\n');
@@ -136,7 +136,7 @@ describe('the end of a run', () => {
     expect(output.stdout).toContain('4 times');
   });
 
-  it('does not repeat a Ctrl-C, which has reached the whole group', async () => {
+  it('does not repeat a Ctrl-C, which has reached the whole group', { tags: 'slow' }, async () => {
     const { child, output, ended } = await waiting('catch=2 sleep=100 wait sleep=700 count-signals');
     process.kill(-child.pid, 'SIGINT');
     expect(await ended).toEqual({ code: 0, signal: null });

@@ -5,7 +5,7 @@ import { buildOverlay } from '../fake/overlay';
 import { onMachine, scratchFolder } from '../support/on-machine';
 import { driverOf, offeringMulticast } from './support';
 
-it('proves multicast on each GPU of the group, and uses none that --device leaves out', () => {
+it('proves multicast on each GPU of the group, and uses none that --device leaves out', { tags: 'slow' }, () => {
   const machine = onMachine(offeringMulticast());
   const source = readFileSync('test/selftest/multicast.c', 'utf8');
   const libcuda = buildOverlay(join(scratchFolder(), 'multicast.so'), source, driverOf(machine));

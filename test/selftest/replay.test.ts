@@ -19,7 +19,7 @@ const withFamilies = (outcomes) => (snapshot) => {
 const replay = (command, snapshot) =>
   runJson([...command.split(' '), '--from', '-'], {}, { input: JSON.stringify(snapshot) });
 
-it('judges a snapshot only by the proofs that were asked for', () => {
+it('judges a snapshot only by the proofs that were asked for', { tags: 'slow' }, () => {
   const snapshot = measured({ copies: { 'within-device': failed } });
   withFamilies({ ipc: failed })(snapshot);
   snapshot.ladder.devices[0].pool = failed;

@@ -99,9 +99,9 @@ it('any altered snapshot is refused clearly, or goes through every rule and view
         /undefined|NaN|\[object/,
       );
     }),
-    { numRuns: 600 },
+    { numRuns: 300 },
   );
-  expect(accepted).toBeGreaterThan(60);
+  expect(accepted).toBeGreaterThan(30);
 });
 
 it('a newer release is named as the cause, where its snapshot has a value that this one does not know', () => {

@@ -48,7 +48,7 @@ describe('a damaged file', () => {
     });
   });
 
-  it('never makes the ELF reader throw or read much, even in a file of 8 GiB', () => {
+  it('never makes the ELF reader throw or read much, even in a file of 8 GiB', { tags: 'slow' }, () => {
     const property = fc.property(mutations(original()), fc.boolean(), (bytes, isHuge) => {
       const file = countingFile(bytes, isHuge ? 8 * 2 ** 30 : bytes.length);
       const { defect, dynamic } = contentsOf(file, linux);

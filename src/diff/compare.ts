@@ -1,7 +1,7 @@
 import { isKnown } from '../snapshot/reading';
 import { type Column, columnOf, type Gap } from './column';
 import { type Difference, differencesBetween } from './differences';
-import { countsOf } from './fact';
+import { countsOf, notTried } from './fact';
 import { facts } from './facts';
 import type { Profile } from './profile';
 import { matchStandIns } from './stand-ins';
@@ -49,13 +49,18 @@ function differencesFrom(columns: Column[], reference: number[]): (members: numb
   const own = columns.map((column) => valueIn(column, reference));
   const references = own.map((value, place) => value ?? columns[place]?.usualValue);
   const borrowed = new Set(facts.filter((_, place) => own[place] === undefined).map(({ id }) => id));
-  return (members) => {
-    const values = columns.map((column) =>
-      column.signatures[members[0] ?? 0] === column.signatures[reference[0] ?? 0]
-        ? undefined
-        : valueIn(column, members),
+  const against = (members: number[], isMissed: (place: number) => boolean) =>
+    differencesBetween(
+      references,
+      columns.map((column, place) => {
+        if (column.signatures[members[0] ?? 0] === column.signatures[reference[0] ?? 0]) return undefined;
+        return valueIn(column, members) ?? (isMissed(place) ? notTried : undefined);
+      }),
     );
-    return differencesBetween(references, values).map((each) =>
+  return (members) => {
+    // Where a group has no say, that is told only beside a fault, or if nothing else sets the group apart.
+    const told = against(members, (place) => facts[place]?.isFault !== undefined);
+    return (told.length > 0 ? told : against(members, () => true)).map((each) =>
       borrowed.has(each.fact) && isKnown(each.reference)
         ? { ...each, reference: `n/a, but ${each.reference} on others` }
         : each,

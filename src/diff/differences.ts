@@ -45,9 +45,9 @@ function isToldAlready({ isDetail, absent }: Fact, { kind, reference, value }: D
 
 const factsById = new Map(facts.map((fact) => [fact.id, fact]));
 
-/** Whether the group has an error or a failed trial here, which no shortening may hide. */
-export const isFault = ({ fact, value }: Difference): boolean =>
-  isKnown(value) && Boolean(factsById.get(fact)?.isFault?.(value));
+/** Whether either side has an error or a failed trial here, which no shortening may hide. */
+export const isFault = ({ fact, reference, value }: Difference): boolean =>
+  [reference, value].some((side) => isKnown(side) && factsById.get(fact)?.isFault?.(side));
 
 /** What changed comes first, in the order of `facts`, and then what may have. */
 export function differencesBetween(references: FactValue[], values: FactValue[]): Difference[] {

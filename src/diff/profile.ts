@@ -24,9 +24,7 @@ export function profileOf(snapshot: Snapshot, ignored: readonly string[] = [], l
   const subject = { ...machineOf(snapshot), ignored };
   const hostname = known(snapshot.system.hostname);
   // A home folder, or one named after the host, is the same folder on each.
-  const redactPath = snapshot.redacted ? (text: string) => text : pathRedactor(hostname);
-  const values = facts.map(({ read, hasPaths }) =>
-    hasPaths ? mapTexts(read(subject), (text) => withAnyUser(redactPath(text))) : read(subject),
-  );
+  const redactPath = snapshot.redacted ? withAnyUser : pathRedactor(hostname, anyUser);
+  const values = facts.map(({ read, hasPaths }) => (hasPaths ? mapTexts(read(subject), redactPath) : read(subject)));
   return { values, host: (hostname ?? label).split('.')[0] ?? '' };
 }

@@ -1,10 +1,11 @@
 import { hostStandIn } from '../snapshot/redact';
+import { countsOf } from './fact';
 import { facts } from './facts';
 import { anyUser, type Profile } from './profile';
 import { mapTexts, textsOf } from './values';
 
 /** Each is tried on each text, so a tampered file with many would be a way to stall. */
-const maxPatterns = 4096;
+const maxPatterns = 2048;
 
 /** Keeps the separators, so that they are compared too. */
 const partsOf = (text: string) => text.split(/([/\\:;])/);
@@ -17,32 +18,35 @@ function partFits(pattern: string, part: string): boolean {
   return part.length > start.length + end.length && part.startsWith(start) && part.endsWith(end);
 }
 
-/** Gives the function that turns a text into the redacted one that it could have become. */
-function matcherOf(texts: Set<string>): (text: string) => string {
-  const patterns = [...texts]
-    .filter((text) => text.includes(anyUser))
-    // The most general first, so that a path with one stand-in goes with the same path with two.
-    .sort((left, right) => right.split(anyUser).length - left.split(anyUser).length)
-    .slice(0, maxPatterns)
-    .map(partsOf);
+/**
+ * The texts that are to be read as a redacted one, which they could have become. Each redacted text takes only the
+ * commonest that fits it, so that it cannot make two machines alike which differ from each other.
+ */
+function matchesAmong(counts: Map<string, number>): Map<string, string> {
+  const patterns = [...counts.keys()].filter((text) => text.includes(anyUser)).slice(0, maxPatterns);
+  const byCount = patterns.length === 0 ? [] : [...counts].sort(([, left], [, right]) => right - left);
+  const candidates = byCount.slice(0, maxPatterns).map(([text]) => ({ text, parts: partsOf(text) }));
   const matches = new Map<string, string>();
-  return (text) => {
-    if (!matches.has(text)) {
-      const parts = partsOf(text);
-      const fits = (pattern: string[]) =>
-        pattern.length === parts.length && pattern.every((each, place) => partFits(each, parts[place] ?? ''));
-      matches.set(text, patterns.find(fits)?.join('') ?? text);
-    }
-    return matches.get(text) ?? text;
-  };
+  for (const pattern of patterns) {
+    const wanted = partsOf(pattern);
+    const match = candidates.find(
+      ({ text, parts }) =>
+        text !== pattern &&
+        !matches.has(text) &&
+        parts.length === wanted.length &&
+        wanted.every((each, place) => partFits(each, parts[place] ?? '')),
+    );
+    if (match) matches.set(match.text, pattern);
+  }
+  return matches;
 }
 
 const anyHost = new RegExp(`(?<![A-Za-z\\d])${hostStandIn}(?![A-Za-z])`, 'g');
 
-/** A folder that all machines share may happen to bear the name of one of them. */
-function withHostRestored(text: string, host: string, others: Set<string>): string {
+/** A folder that the machines share may happen to bear the name of one of them. The other machines tell which it is. */
+function withHostRestored(text: string, host: string, counts: Map<string, number>): string {
   const restored = text.replace(anyHost, () => host);
-  return others.has(restored) ? restored : text;
+  return (counts.get(restored) ?? 0) >= (counts.get(text) ?? 1) ? restored : text;
 }
 
 /**
@@ -52,9 +56,13 @@ function withHostRestored(text: string, host: string, others: Set<string>): stri
 export function matchStandIns(profiles: Profile[]): void {
   for (const [place, { hasPaths }] of facts.entries()) {
     if (!hasPaths) continue;
-    const texts = new Set(profiles.flatMap(({ values }) => textsOf(values[place])));
-    const match = matcherOf(texts);
-    for (const { values, host } of profiles)
-      values[place] = mapTexts(values[place], (text) => match(withHostRestored(text, host, texts)));
+    const counts = countsOf(profiles.flatMap(({ values }) => [...new Set(textsOf(values[place]))]));
+    const matches = matchesAmong(counts);
+    for (const { values, host } of profiles) {
+      values[place] = mapTexts(values[place], (text) => {
+        const restored = withHostRestored(text, host, counts);
+        return matches.get(restored) ?? restored;
+      });
+    }
   }
 }

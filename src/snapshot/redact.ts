@@ -59,7 +59,10 @@ function nameReplacer(users: string[], hosts: string[]): (text: string) => strin
 const formsOf = (hostname: string | undefined) => (hostname ? [hostname, hostname.split('.')[0] ?? hostname] : []);
 
 /** Replaces the names that a text gives away by itself, those of home folders, and the host's. */
-export const pathRedactor = (hostname: string | undefined) => nameReplacer([], formsOf(hostname));
+export function pathRedactor(hostname: string | undefined, owner: string): (text: string) => string {
+  const replaceNames = nameReplacer([], formsOf(hostname));
+  return (text) => replaceNames(text).replace(homeFolder, owner);
+}
 
 /** Makes a snapshot safe to publish. `localUsers` are names that may stand in its paths though it lists them nowhere. */
 export function redact(original: Snapshot, localUsers: string[]): Snapshot {

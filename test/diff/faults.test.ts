@@ -48,6 +48,21 @@ describe('a machine that was not tried', () => {
     expect(renderTerminal(pairBlocks(fleet, false), style)).toMatch(/Kernel launch +unknown: not tried +fails: kernel/);
   });
 
+  it('is told apart in words from a majority that failed', () => {
+    const failing = [1, 2, 3].map(() => machine(launchFails));
+    const { groups } = fleetOf([...failing, machine(passive), machine(withDriver('1'))]);
+    expect(groups[1]).toMatchObject({ members: [3], differences: [{ fact: 'launch', kind: 'unknown' }, {}] });
+  });
+
+  it('is not one whose driver for an API was not found', () => {
+    const shares = (outcome) => (snapshot) => {
+      snapshot.interop = [{ api: 'vdpau', index: 0, parts: [{ id: 'device', outcome }] }];
+    };
+    expect(between(machine(shares('fine')), machine(shares(unavailable('not-found', 'misplaced'))))).toMatchObject([
+      { item: 'vdpau.device', value: 'skipped' },
+    ]);
+  });
+
   it('is one whose exclusive GPU a job holds', () => {
     const exclusive = onGpu({ computeMode: 'exclusive-process' });
     const taken = stopped('context', unavailable('failed', 'it returned 46', 46));
@@ -132,6 +147,17 @@ describe('a name in a path', () => {
     expect(between(at('/home/alice/c', 'vm'), at('/home/bob/c'))).toEqual([]);
   });
 
+  it('never makes two machines alike that differ', () => {
+    const paths = ['/opt/cuda-12.4', '/opt/cuda-13.0', '/opt/user1'];
+    expect(membersOf(...paths.map((path) => redact(at(path), [])))).toEqual([[0, 2], [1]]);
+    expect(between(at('/opt/user1/cuda'), at('/opt/nvidia/cuda'))).toHaveLength(1);
+  });
+
+  it("is a difference where one machine uses another's own folder", () => {
+    const own = ['gpu1', 'gpu2', 'gpu3'].map((host) => at(`/raid/${host}/c`, host));
+    expect(membersOf(...own, at('/raid/gpu1/c', 'gpu4'))).toEqual([[0, 1, 2], [3]]);
+  });
+
   it('is no difference where a shared folder has the name of one host', () => {
     const hosts = ['dgx', 'gpu1', 'gpu2'];
     const snapshots = hosts.map((host) => at('/raid/dgx/c', host));
@@ -162,6 +188,13 @@ describe('a fleet', () => {
     expect(screen).toMatch(/ecc-or-row-remap .*error/);
     expect(screen.includes('VBIOS')).toBe(count > 0);
     expect(screen.split('\n').length).toBeLessThanOrEqual(24);
+  });
+
+  it("shows the majority's error too, and keeps a long path within the screen", () => {
+    const long = withEnvironment({ CUDA_HOME: '/a-long-folder'.repeat(7) });
+    const broken = times(3, () => machine(otherLibraries, failedRow));
+    expect(screenOf(fleetOf([...broken, machine()]))).toMatch(/ecc-or-row-remap +none +\(majority: error/);
+    expect(longestLine(screenOf(fleetOf([machine(), machine(), machine(long)])))).toBeLessThanOrEqual(80);
   });
 
   it('names each odd machine, however long the names', () => {

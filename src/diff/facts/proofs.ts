@@ -8,7 +8,7 @@ import { usableDevices } from '../../gpus/cuda-devices';
 import type { Gpu } from '../../gpus/gpu';
 import { copyIds } from '../../snapshot/copies';
 import { familyIds } from '../../snapshot/families';
-import { isKnown, mapReading } from '../../snapshot/reading';
+import { isKnown, mapReading, wasCollected } from '../../snapshot/reading';
 import { type FactValue, type Items, notTried, type Subject, type Value } from '../fact';
 import { faultyLaunches } from './findings';
 import { numberOf, tally } from './per-gpu';
@@ -88,7 +88,7 @@ export function interop(subject: Subject): FactValue {
     interopResults(subject).map(({ id, device, status, failure }) => [
       id,
       device?.gpu,
-      status === 'skipped' && failure ? undefined : status,
+      failure?.unavailable === 'busy' || !wasCollected(failure) ? undefined : status,
     ]),
   );
 }

@@ -5,12 +5,16 @@ import { plainOf } from '../../diff/values';
 import { type Block, fields, heading, inField, note } from '../../render/blocks';
 import type { Style } from '../../render/style';
 import { renderTerminal } from '../../render/terminal';
+import { widest, wrap } from '../../render/text';
 import { gapBlocks, gapSentences } from './gaps';
 import { spreadBlocks } from './spread';
 import { type Fleet, fit, hasMajority, namesOf } from './subject';
 
 /** A classic terminal's, less one for the prompt. */
 const screenLines = 23;
+
+/** Before a field's title, and between that and its value. */
+const fieldMargins = 4;
 
 const unreadableShown = 3;
 
@@ -42,9 +46,12 @@ function groupBlocks(fleet: Fleet, { members, differences }: Group, most: number
   const count = members.length > 1 ? ` (${members.length})` : '';
   const shown =
     differences.length > most + 1 ? differences.filter((each, place) => place < most || isFault(each)) : differences;
-  const rows = shown.map((difference): [string, string] => [
-    fit(difference.title, width / 2),
-    fit(describe(fleet, difference), 4 * width),
+  const titles = shown.map(({ title }) => fit(title, width / 2));
+  // A field keeps a long path whole, which would run past the screen's edge.
+  const broken = (text: string) => wrap(text, width - widest(titles) - fieldMargins).join(' ');
+  const rows = shown.map((difference, place): [string, string] => [
+    titles[place] ?? '',
+    broken(fit(describe(fleet, difference), 4 * width)),
   ]);
   if (shown.length < differences.length) rows.push(['…', `and ${differences.length - shown.length} more`]);
   return [heading(fit(namesOf(fleet, members), width - count.length) + count, 2), fields(rows)];

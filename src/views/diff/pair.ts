@@ -36,8 +36,7 @@ export function pairBlocks(fleet: Fleet, verbose: boolean): Block[] {
   const labels = fleet.machines.map(({ label }) => label);
   const all = fleet.groups[1]?.differences ?? [];
   // A fault is shown with its value, even where the other side is unknown.
-  const isShown = (each: Difference) =>
-    each.kind === 'changed' || isFault(each) || isFault({ ...each, value: each.reference });
+  const isShown = (each: Difference) => each.kind === 'changed' || isFault(each);
   const [changed, unknown] = [all.filter(isShown), all.filter((each) => !isShown(each))];
   const agreement: Block =
     unknown.length > 0 || !fleet.isConclusive

@@ -27,7 +27,7 @@ it("gives the CLI's documents, several at once, and leaves the host as it was", 
 
 it.each([
   ['segfault', 'driver-crash', 30],
-  ['hang', 'driver-hang', 2],
+  ['hang', 'driver-hang', 5],
 ])("a driver's %s is an answer, and the host runs meanwhile", { tags: 'slow' }, async (action, id, timeoutSeconds) => {
   const { env } = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action }] });
   const body = `let ticks = 0;

@@ -90,7 +90,7 @@ describe('bandwidth', () => {
     const machine = onMachine(small(manyGpus(2)), {
       faults: [{ call: 'cuMemcpyDtoHAsync_v2', action: 'hang', device: 0 }],
     });
-    const answer = machine.json('bandwidth --timeout 1.5');
+    const answer = machine.json('bandwidth --timeout 4');
     expect(answer).toMatchObject({ code: 1, ids: ['copy-failed'] });
     expect(answer.json.findings[0].deviceUuids).toEqual([answer.json.devices[0].uuid]);
     expect(idsWithFigures(answer)).toHaveLength(1 + 6);

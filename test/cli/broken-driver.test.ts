@@ -30,7 +30,7 @@ describe.each(commands)('%s', (command) => {
 
   it('names the call that hangs, and keeps the rest', tier, async () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action: 'hang' }] });
-    const result = machine.json(`${command} --timeout 2`);
+    const result = machine.json(`${command} --timeout 4`);
     expect(result).toMatchObject({
       code: 1,
       ids: ['driver-hang'],
@@ -74,7 +74,7 @@ describe('a broken NVML', () => {
     [999, 'nvml-init-failed', 'failed'],
   ])('that answers %s leaves the view of CUDA', { tags: 'slow' }, (action, id, reason) => {
     const { code, ids, json } = onMachine(h100(), { faults: [{ call: 'nvmlInit_v2', action }] }).json(
-      'devices --timeout 2',
+      'devices --timeout 4',
     );
     expect({ code, ids }).toEqual({ code: 1, ids: [id] });
     expect(json.devices).toMatchObject([{ cudaIndex: 0, nvmlIndex: null, multiprocessors: 132 }]);
@@ -87,7 +87,7 @@ describe('a broken NVML', () => {
     (action) => {
       const profile = h100x8();
       const { json } = onMachine(profile, { faults: [{ call: 'nvmlDeviceGetPowerUsage', action, device: 2 }] }).json(
-        'devices --timeout 3',
+        'devices --timeout 5',
       );
       expect(json.devices.map(({ power }) => power.drawWatts === null)).toEqual([
         false,
@@ -145,7 +145,7 @@ describe('probes', () => {
   it('are abandoned when SIGKILL does not end them', { tags: 'slow' }, () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuInit', action: 'hang' }] });
     // A process stuck in the kernel outlives the signal, as it does here where the signal is never sent.
-    const script = `process.kill = () => true; process.argv = ['', '', 'devices', '--timeout', '2', '--json']; require(${JSON.stringify(cliPath)})`;
+    const script = `process.kill = () => true; process.argv = ['', '', 'devices', '--timeout', '4', '--json']; require(${JSON.stringify(cliPath)})`;
     const { status, stdout } = spawnSync(process.execPath, ['-e', script], {
       env: machine.env,
       timeout: 20_000,

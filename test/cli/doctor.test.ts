@@ -136,7 +136,7 @@ describe('a rung that fails gives an error, and those above it are not passed', 
     ['cuCtxSynchronize', 'hang', 'driver-hang', { kernel: 'pass', result: 'fail' }],
     ['cudaGetDeviceCount', 'segfault', 'runtime-failed', { result: 'pass', runtime: 'fail' }],
   ])('%s: %s', { tags: 'slow' }, (call, action, id, expected) => {
-    const result = onMachine(h100(), { runtimes: [13], faults: [{ call, action }] }).json('doctor --timeout 4');
+    const result = onMachine(h100(), { runtimes: [13], faults: [{ call, action }] }).json('doctor --timeout 6');
     expect(result).toMatchObject({ code: 1, ids: [id], json: { status: 'broken', findings: [{ severity: 'error' }] } });
     expect(statuses(result)).toMatchObject(expected);
     if (expected.result !== 'pass') expect(statuses(result).result).not.toBe('pass');

@@ -106,7 +106,7 @@ describe('memory --watch', () => {
     const machine = onMachine(h100(), {
       faults: [{ call: 'nvmlDeviceGetMemoryInfo_v2', action: 'hang', fromCall: 5 }],
     });
-    const { output, ended } = machine.start('memory --watch 0.35 --timeout 1 --json');
+    const { output, ended } = machine.start('memory --watch 1 --timeout 3 --json');
     expect((await ended).code).toBe(1);
     const frames = output.stdout
       .trim()

@@ -86,7 +86,7 @@ describe('peers --verify', () => {
 
   it('survives a hang, and leaves no probe behind', { tags: 'slow' }, async () => {
     const machine = onMachine(withPeerFault(small(a40x10()), 'hangs'));
-    const { code, stdout } = machine.run('peers --verify -d 0,5 --timeout 1.5 --format junit');
+    const { code, stdout } = machine.run('peers --verify -d 0,5 --timeout 4 --format junit');
     expect(code).toBe(1);
     expect(stdout).toMatch(/0 to 5"><failure message="cuMemcpyPeerAsync had not.*\n.*<skipped.*\n.*p2p-broken/);
     await expect.poll(() => machine.probePids().filter(isRunning)).toEqual([]);

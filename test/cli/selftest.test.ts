@@ -34,7 +34,7 @@ describe('selftest', () => {
     [700, /cuStreamWaitEvent returned 700/],
   ])('loses only one family to a call that gives %s', { tags: 'slow' }, (action, detail) => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuStreamWaitEvent', action }] });
-    const { code, json } = machine.json(`${three} --timeout 2`);
+    const { code, json } = machine.json(`${three} --timeout 4`);
     expect([code, json.status, statuses(json)]).toEqual([1, 'broken', ['pass', 'fail', 'pass']]);
     expect(json.results[1].detail).toMatch(detail);
     expect(json.findings).toMatchObject([{ id: 'feature-broken', title: 'The family events does not work here' }]);

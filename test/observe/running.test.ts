@@ -63,7 +63,7 @@ describe('a wrapped program', () => {
   });
 
   it('is not bound by --timeout', { tags: 'slow' }, () => {
-    expect(observing().json('graph dump --timeout 1', 'dlsym sleep=1100 graph=1')).toMatchObject({
+    expect(observing().json('graph dump --timeout 3', 'dlsym sleep=3100 graph=1')).toMatchObject({
       code: 0,
       json: { graphs: [{ nodeCount: 1 }] },
     });

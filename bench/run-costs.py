@@ -1,4 +1,4 @@
-"""Times PyTorch in three processes that take turns: alone, under the command in its arguments, and with launches that block."""
+"""Times PyTorch in processes that take turns: alone, under the command in its arguments, and with launches that block."""
 
 import itertools
 import json
@@ -9,7 +9,9 @@ import subprocess
 import sys
 import time
 
-ROUNDS = 20
+ROUNDS = {"step": 40, "launch": 4, "replay": 5}
+# Two processes that run the same code differ by about as much as the effect, so there are several of each.
+PAIRS = 4
 
 
 def serve():
@@ -41,37 +43,56 @@ def serve():
         next(turns).replay()
         torch.cuda.synchronize()
 
-    loops = {"step": (step, 5), "launch": (lambda: tiny.add_(1), 10_000), "replay": (replay, 30)}
-    for _ in sys.stdin:
-        # Cores differ in speed by more than the effect. The three processes take turns on the same two.
-        for thread in os.listdir("/proc/self/task"):
-            os.sched_setaffinity(int(thread), cores)
-        figures = {}
-        for name, (work, count) in loops.items():
+    step()
+    # Cores differ in speed by more than the effect. All processes take turns on the same two.
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), cores)
+    loops = {"step": (step, 1), "launch": (lambda: tiny.add_(1), 10_000), "replay": (replay, 30)}
+    for line in sys.stdin:
+        work, count = loops[line.strip()]
+        work()
+        torch.cuda.synchronize()
+        start = time.perf_counter()
+        for _ in range(count):
             work()
-            torch.cuda.synchronize()
-            start = time.perf_counter()
-            for _ in range(count):
-                work()
-            torch.cuda.synchronize()
-            figures[name] = (time.perf_counter() - start) / count * 1e6
-        print(json.dumps({**figures, "memory": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss}), flush=True)
+        torch.cuda.synchronize()
+        print((time.perf_counter() - start) / count * 1e6, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, flush=True)
 
 
 def compare(wrapper):
-    ways = {"alone": [], "run": wrapper, "blocking": ["env", "CUDA_LAUNCH_BLOCKING=1"]}
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
-    servers = {way: subprocess.Popen([*words, sys.executable, os.path.abspath(__file__)], **pipes) for way, words in ways.items()}
-    rounds = {way: [] for way in ways}
-    for _ in range(ROUNDS + 1):
-        for way, server in servers.items():
-            print(file=server.stdin, flush=True)
-            rounds[way].append(json.loads(server.stdout.readline()))
-    for server in servers.values():
-        server.communicate()
-    # The first round warms up.
-    medians = {way: {name: statistics.median(each[name] for each in seen[1:]) for name in seen[0]} for way, seen in rounds.items()}
-    print(json.dumps({**medians, "growth": rounds["run"][-1]["memory"] / rounds["run"][2]["memory"]}))
+
+    def start(*words):
+        return subprocess.Popen([*words, sys.executable, os.path.abspath(__file__)], **pipes)
+
+    def turn(servers, loop):
+        for server in servers:
+            print(loop, file=server.stdin, flush=True)
+        return [[float(figure) for figure in server.stdout.readline().split()] for server in servers][0]
+
+    pairs = [(start(), start(*wrapper)) for _ in range(PAIRS)]
+    blocking = start("env", "CUDA_LAUNCH_BLOCKING=1")
+    servers = [*itertools.chain(*pairs), blocking]
+    figures, peaks = {}, []
+    for loop, rounds in ROUNDS.items():
+        # It warms them up.
+        turn(servers, loop)
+        alone, ratios = [], []
+        for round in range(rounds):
+            for pair in pairs:
+                # The machine's speed drifts, so a ratio is of two turns in a row, in either order.
+                seen = {server: turn([server], loop) for server in (pair if round % 2 else reversed(pair))}
+                alone.append(seen[pair[0]][0])
+                ratios.append(seen[pair[1]][0] / alone[-1])
+            if loop == "launch":
+                peaks.append(seen[pair[1]][1])
+        usual, blocked = statistics.median(alone), statistics.median(turn([blocking], loop)[0] for _ in range(5))
+        figures[loop] = {"microseconds": usual, "run": statistics.median(ratios), "blocking": blocked / usual}
+    for server in servers:
+        server.stdin.close()
+    for server in servers:
+        server.wait()
+    print(json.dumps({**figures, "growth": peaks[-1] / peaks[0]}))
 
 
 compare(sys.argv[1:]) if sys.argv[1:] else serve()

@@ -9,17 +9,12 @@ const loops = {
 };
 
 export function benchRun() {
-  const words = ['bench/run-costs.py', process.execPath, cliPath, 'run', '--dump', '--'];
-  const { alone, run, blocking, growth } = JSON.parse(execFileSync('python3', words, { encoding: 'utf8' }));
+  const words = ['bench/run-costs.py', process.execPath, cliPath, 'run', '--'];
+  const { growth, ...figures } = JSON.parse(execFileSync('python3', words, { encoding: 'utf8' }));
   for (const [loop, [name, limit]] of Object.entries(loops)) {
-    const beside = `${(blocking[loop] / alone[loop]).toFixed(2)} × with CUDA_LAUNCH_BLOCKING=1`;
-    report(
-      `${name}, under run --dump / alone`,
-      run[loop] / alone[loop],
-      limit,
-      ' ×',
-      `${run[loop].toFixed(2)} µs against ${alone[loop].toFixed(2)} µs; ${beside}`,
-    );
+    const { microseconds, run, blocking } = figures[loop];
+    const beside = `${microseconds.toFixed(2)} µs alone; ${blocking.toFixed(2)} × with CUDA_LAUNCH_BLOCKING=1`;
+    report(`${name}, under run / alone`, run, limit, ' ×', beside);
   }
-  report('peak memory under run, after the last round / the third', growth, 1.01, ' ×');
+  report('peak memory under run, after 30,000 more launches / before', growth, 1.01, ' ×');
 }

@@ -43,7 +43,7 @@ static void replace_references(const Image *image, const char *prefix, void *(*r
     const ElfW(Rela) *relocation = image->relocations[table].start;
     for (size_t left = image->relocations[table].count; left > 0; left--, relocation++) {
       const char *name = image->names + image->symbols[ELF64_R_SYM(relocation->r_info)].st_name;
-      if (name[0] != prefix[0] || strncmp(name, prefix, strlen(prefix)) != 0) continue;
+      if (prefix[0] && (name[0] != prefix[0] || strncmp(name, prefix, strlen(prefix)) != 0)) continue;
       void *place = (void *)(image->loaded->dlpi_addr + relocation->r_offset), *present;
       memcpy(&present, place, sizeof present);
       void *next = replacement(name, present);
@@ -62,13 +62,16 @@ static void redirect_references(const Image *image) {
   if (!is_driver(image)) replace_references(image, "cu", wrapper_in_place_of);
 }
 
-static void *writer_in_place_of(const char *name, UNUSED void *present) {
+static void *ours_in_place_of(const char *name, UNUSED void *present) {
+  if (strcmp(name, "__cxa_atexit") == 0) return register_for_debugger;
   return strcmp(name, "fwrite") == 0 ? write_for_debugger : NULL;
 }
 
 // The driver loads its debugger library only when it has a dump to write.
 static void listen_to_debugger(const Image *image) {
-  if (strcmp(image->soname, "libcudadebugger.so.1") == 0) replace_references(image, "fwrite", writer_in_place_of);
+  if (strcmp(image->soname, "libcudadebugger.so.1") != 0) return;
+  replace_references(image, "", ours_in_place_of);
+  note_debugger_loaded();
 }
 
 int is_attached(void) {

@@ -28,6 +28,8 @@ void *known_entrance(const void *function);
 void *function_behind(const void *entrance, const char **symbol);
 void forget_entrances(void);
 void start_trace_afresh(void);
+void note_debugger_loaded(void);
+int register_for_debugger(void (*handler)(void *), void *argument, void *owner);
 size_t write_for_debugger(const void *text, size_t size, size_t count, FILE *stream);
 
 void note_bypass(void);

@@ -30,7 +30,7 @@ static int is_set(const char *name) {
   return value && *value && strcmp(value, "0") != 0;
 }
 
-static int is_traced(void) {
+int is_traced(void) {
   char status[1024] = "";
   int file = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
   if (file >= 0) (void)!read(file, status, sizeof status - 1), close(file);
@@ -102,25 +102,14 @@ void enable_dumps(void) {
   POKE(dumps_are_on, 1);
 }
 
-static void note_dump(void) {
+void note_dump(void) {
   if (PEEK(trace->dump_time)) return;
   POKE(trace->dump_time, nanoseconds());
   set_guard_flags(1);
 }
 
-// The driver's debugger library announces a dump on standard error while the GPU stands still. That is the moment to
-// stop the guards, and the line is not one that the program prints alone.
-size_t write_for_debugger(const void *text, size_t size, size_t count, FILE *stream) {
-  static const char notice[] = "Starting GPU coredump generation";
-  int is_ours = PEEK(dumps_are_on) && PEEK(trace->dumps) == ENABLED && stream == stderr;
-  if (!is_ours || size * count < sizeof notice - 1 || memcmp(text, notice, sizeof notice - 1) != 0)
-    return fwrite(text, size, count, stream);
-  note_dump();
-  return count;
-}
-
 // It also holds for a driver whose notice has other words.
-static int has_dump_begun(void) {
+int has_dump_begun(void) {
   off_t bytes = PEEK(trace->dump_time) ? -1 : lseek(dump_file, 0, SEEK_END);
   if (bytes == 0 || bytes > 1) note_dump();
   return PEEK(trace->dump_time) != 0;
@@ -186,5 +175,5 @@ int status_as_alone(const Passage *call, int status) {
 
 void forget_dumps(void) {
   if (dump_file >= 0) close(dump_file);
-  dump_file = -1, dumps_are_on = 0;
+  dump_file = -1, dumps_are_on = is_debugger_starting = 0;
 }

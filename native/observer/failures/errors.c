@@ -31,8 +31,6 @@ static void read_reason(char *reason) {
   munmap(log, LOG_BYTES + 1);
 }
 
-static int is_launch(enum Job job) { return job == LAUNCH || job == LAUNCH_CONFIGURED || job == LAUNCH_GRAPH; }
-
 static int is_work(enum Job job) { return is_launch(job) || job == ALLOCATE || job == ALLOCATE_ROWS; }
 
 // ERROR_KINDS stands for a status that healthy programs get too.
@@ -74,7 +72,7 @@ RARE static void record(const Passage *call, enum ErrorKind kind, int status) {
   error.origin = origin_of(call);
   error.native_stack = native_stack(call->caller);
   error.capturing_thread_id = PEEK(capturing_thread_id);
-  error.kernel = job == GET_FUNCTION ? kernel_of(call) : call->kernel;
+  error.kernel = job == GET_FUNCTION ? kernel_asked_for(call) : call->kernel;
   int device = kind == FAILED_START ? NO_DEVICE : current_device();
   error.has_uuid = device != NO_DEVICE && read_uuid(error.uuid, device);
   if (kind == OUT_OF_MEMORY) {

@@ -43,7 +43,7 @@ static void before_call(Passage *call) {
   enum Job job = call->role->job;
   if (job == SET_DUMPS)
     disable_dumps(strstr(call->symbol, "Global") ? real.cuCoredumpSetAttributeGlobal : real.cuCoredumpSetAttribute, USER_SETTINGS);
-  else if (job == LAUNCH || job == LAUNCH_CONFIGURED || job == LAUNCH_GRAPH) before_launch(call);
+  else if (is_launch(job)) before_launch(call);
   else if (job == END_GRAPH) forget_graph(call);
   else before_stream_call(call);
 }
@@ -81,11 +81,16 @@ __attribute__((noinline, no_sanitize("address", "thread"))) static int pass_thro
   Thread *thread = this_thread();
   if (!thread) return slot->target(IN_REGISTERS(STORED), ON_STACK(STORED));
 
+  if (PEEK(is_debugger_starting) && !thread->is_inside) wait_for_debugger();
   if (!slot->text) {
     WITH_RECORDS;
     if (records) slot->text = text_of(slot->symbol);
   }
-  Passage call = {slot->symbol, slot->text, slot->role, slot->default_stream, words, caller, .thread = thread};
+  // Field by field, since a compiler clears a struct of this size with a string instruction that is slow to start.
+  Passage call;
+  call.symbol = slot->symbol, call.text = slot->text, call.role = slot->role, call.default_stream = slot->default_stream;
+  call.arguments = words, call.caller = caller, call.thread = thread;
+  call.origin = (Origin){0}, call.kernel = (Kernel){0}, call.launches_before = call.capture = 0, call.context = NULL;
   // The driver may call the program back, and the program the driver.
   uint64_t was_inside = thread->is_inside;
   if (call.role != &no_role) before_call(&call);
@@ -94,7 +99,7 @@ __attribute__((noinline, no_sanitize("address", "thread"))) static int pass_thro
   thread->is_inside = was_inside;
   if (status == 0 && call.role == &no_role) return 0;
 
-  status = after_call(&call, status_as_alone(&call, status));
+  status = after_call(&call, status == 0 && is_launch(call.role->job) ? 0 : status_as_alone(&call, status));
   if (status == 0) note_success(&call);
   else if (status != NOT_READY) note_failure(&call, status);
   return status;

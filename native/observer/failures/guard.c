@@ -72,6 +72,7 @@ static int launch_guard(void *stream, void *context) {
   if ((Word)stream > PER_THREAD && real.cuStreamGetCtx(stream, &context) != 0) return INVALID_HANDLE;
   int is_elsewhere = context != current_context();
   if (is_elsewhere && real.cuCtxPushCurrent_v2(context) != 0) return INVALID_HANDLE;
+  if (PEEK(is_debugger_starting)) wait_for_debugger();
   Address flag = flag_of(context);
   int status = real.cuLaunchKernel(guard, 1, 1, 1, 1, 1, 1, 0, stream, (void *[]){&flag}, NULL);
   if (is_elsewhere) real.cuCtxPopCurrent_v2(&context);

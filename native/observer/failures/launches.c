@@ -18,29 +18,37 @@ static uint64_t packed(unsigned x, unsigned y, unsigned z) {
   return x | (uint64_t)(y > 0xffff ? 0xffff : y) << 32 | (uint64_t)(z > 0xffff ? 0xffff : z) << 48;
 }
 
-static Text known_name(Word handle) {
-  WITH_RECORDS;
-  const Entry *known = records ? table_find(&names, handle) : NULL;
-  return known ? known->index + 1 : 0;
-}
+typedef struct {
+  Text text;
+  // NCCL hands results to other processes without a call that the program makes.
+  int is_collective;
+} Name;
 
 // A handle is a function's or a library's kernel's. Drivers before 12.3 name neither.
-static Text name_of(Word handle) {
-  Text known = known_name(handle);
-  if (known || !handle) return known ? known - 1 : 0;
-  const char *name = NULL;
-  if (real.cuFuncGetName(&name, (void *)handle) != 0 && real.cuKernelGetName(&name, (void *)handle) != 0) name = NULL;
+RARE static Name learn_name(Word handle) {
+  const char *text = NULL;
+  if (handle && real.cuFuncGetName(&text, (void *)handle) != 0 && real.cuKernelGetName(&text, (void *)handle) != 0) text = NULL;
   WITH_RECORDS;
-  Text text = records && name ? text_of(name) : 0;
-  if (records) table_put(&names, (Entry){handle, .index = text});
-  return text;
+  if (!records) return (Name){0};
+  Name name = {text ? text_of(text) : 0, text && memmem(text, strnlen(text, 16), "nccl", 4)};
+  table_put(&names, (Entry){handle, .index = name.text, .references = name.is_collective});
+  return name;
 }
 
-Kernel kernel_of(const Passage *call) {
+HOT Name name_of(Word handle) {
+  {
+    WITH_RECORDS;
+    const Entry *known = records ? table_find(&names, handle) : NULL;
+    if (known) return (Name){known->index, known->references};
+  }
+  return learn_name(handle);
+}
+
+Kernel kernel_asked_for(const Passage *call) { return (Kernel){.name = name_of(SUBJECT(call)).text}; }
+
+HOT Kernel launched_kernel(const Passage *call, Text name) {
   const Word *words = call->arguments;
   if (call->role->job == LAUNCH_GRAPH) return (Kernel){0};
-  Text name = name_of(SUBJECT(call));
-  if (call->role->job == GET_FUNCTION) return (Kernel){.name = name};
   if (call->role->job == LAUNCH)
     return (Kernel){name, packed(words[1], words[2], words[3]), packed(words[4], words[5], words[6]), (unsigned)words[7]};
   const LaunchConfig *config = config_of(call);
@@ -48,21 +56,22 @@ Kernel kernel_of(const Passage *call) {
   return (Kernel){name, packed(grid[0], grid[1], grid[2]), packed(block[0], block[1], block[2]), config->shared_bytes};
 }
 
-// NCCL hands results to other processes without a call that the program makes.
-static int is_collective(Text name) { return memmem(trace->texts + name, strnlen(trace->texts + name, 16), "nccl", 4) != NULL; }
-
 void before_launch(Passage *call) {
+  // A framework evicts the ring from the cache between launches. This brings the next place back while the driver works.
+  const Launch *next = &trace->launches[PEEK(trace->launch_count) % MAX_LAUNCHES];
+  __builtin_prefetch(next, 1), __builtin_prefetch(&next->capture, 1);
   void *stream = stream_of(call);
-  call->kernel = kernel_of(call);
+  Name name = call->role->job == LAUNCH_GRAPH ? (Name){0} : name_of(SUBJECT(call));
+  call->kernel = launched_kernel(call, name.text);
   call->origin = origin_of(call);
   call->capture = capture_of(stream);
   call->context = current_context();
   if (!PEEK(dumps_are_on) || call->capture) return;
   prepare_guard(stream, call->context);
-  if (is_collective(call->kernel.name)) guard_streams(stream, call->context);
+  if (name.is_collective) guard_streams(stream, call->context);
 }
 
-static void add_captured(Launch launch) {
+RARE static void add_captured(Launch launch) {
   const Launch *last = &trace->captured[(trace->captured_count - 1) % MAX_CAPTURED];
   if (memcmp(last, &launch, sizeof launch) == 0) return;
   trace->captured[trace->captured_count % MAX_CAPTURED] = launch;
@@ -74,7 +83,7 @@ static int is_finished(uint64_t stream_id, uint64_t number) {
   return number == 0 || (stream->id == stream_id && stream->finished >= number);
 }
 
-static void keep_as_older(Launch launch, uint64_t number) {
+__attribute__((noinline)) static void keep_as_older(Launch launch, uint64_t number) {
   launch.kernel = (Kernel){.name = launch.kernel.name};
   uint64_t hash = mixed(mixed(mixed(launch.kernel.name, launch.origin.stack), launch.origin.served_stack), launch.stream + launch.capture);
   for (int tries = 0; tries < 16; tries++) {

@@ -28,6 +28,8 @@ typedef struct {
 
 #define SUBJECT(call) (call)->arguments[(call)->role->subject]
 
+HOT int is_launch(enum Job job) { return job == LAUNCH || job == LAUNCH_CONFIGURED || job == LAUNCH_GRAPH; }
+
 HOT uint64_t mixed(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9e3779b97f4a7c15ULL;
   return (hash ^ hash >> 29) | 1ULL << 63;
@@ -47,7 +49,10 @@ Stack known_stack(uint64_t key);
 void remember_stack(uint64_t key, Stack stack);
 
 // threads.c
-Thread *this_thread(void);
+extern __thread Thread *own_thread;
+RARE Thread *add_thread(void);
+// Null where nothing can be recorded, as in a call that interrupts the observer.
+HOT Thread *this_thread(void) { return holds_lock ? NULL : own_thread ?: add_thread(); }
 Origin origin_of(const Passage *call);
 void forget_threads(void);
 
@@ -71,7 +76,7 @@ void forget_streams(void);
 
 // launches.c
 void *configured_stream(const Passage *call);
-Kernel kernel_of(const Passage *call);
+Kernel kernel_asked_for(const Passage *call);
 void before_launch(Passage *call);
 int after_launch(Passage *call);
 void after_graph_call(const Passage *call);
@@ -96,7 +101,14 @@ int is_fault(int status);
 void enable_dumps(void);
 void disable_dumps(int (*set)(int, void *, size_t *), enum Dumps why);
 int status_as_alone(const Passage *call, int status);
+int is_traced(void);
+void note_dump(void);
+int has_dump_begun(void);
 void forget_dumps(void);
+
+// debugger.c
+extern char is_debugger_starting;
+RARE void wait_for_debugger(void);
 
 // guard.c
 extern uint64_t ended_context_count;

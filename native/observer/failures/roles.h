@@ -33,6 +33,9 @@ enum { NONE = -1, DEFAULT = -2, WHOLE_CONTEXT = -3 };
   X(cuCtxSetCurrent, UNWATCHED, UNGUARDED, NONE, NONE)             \
   X(cuCtxGetDevice, UNWATCHED, UNGUARDED, NONE, NONE)              \
   X(cuDeviceGetAttribute, UNWATCHED, UNGUARDED, NONE, NONE)        \
+  X(cuDevicePrimaryCtxGetState, UNWATCHED, UNGUARDED, NONE, NONE)  \
+  X(cuKernelGetName, UNWATCHED, UNGUARDED, NONE, NONE)             \
+  X(cuGetErrorString, UNWATCHED, UNGUARDED, NONE, NONE)            \
   X(cuInit, START, UNGUARDED, NONE, NONE)                          \
   X(cuDriverGetVersion, ASK_VERSION, UNGUARDED, NONE, NONE)        \
   X(cuCoredumpSetAttribute, SET_DUMPS, UNGUARDED, NONE, NONE)      \

@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-static __thread Thread *own_thread;
+__thread Thread *own_thread;
 // Stands in where the trace has no place left.
 static __thread Thread unlisted;
 static __thread int works_for_autograd;
@@ -20,7 +20,7 @@ static Thread *free_place(void) {
   return &unlisted;
 }
 
-RARE static Thread *add_thread(void) {
+Thread *add_thread(void) {
   int error = errno;
   WITH_RECORDS;
   if (records && !is_trace_tried) is_trace_tried = 1, create_trace();
@@ -34,9 +34,6 @@ RARE static Thread *add_thread(void) {
   errno = error;
   return own_thread;
 }
-
-// Null where nothing can be recorded, as in a call that interrupts the observer.
-Thread *this_thread(void) { return holds_lock ? NULL : own_thread ?: add_thread(); }
 
 #define EACH_PYTHON_THREAD(thread)                                                               \
   for (Thread *thread = trace->threads; thread < trace->threads + PEEK(trace->thread_count); thread++) \

@@ -84,7 +84,7 @@ typedef struct {
 enum Dumps { NOT_ASKED, ENABLED, USER_SETTINGS, OTHER_TOOL, OLD_DRIVER, NO_DEBUGGER_LIBRARY, UNDER_MPS, FILE_LIMIT, REFUSED };
 
 typedef struct {
-  uint64_t has_log, dumps, dump_time, is_full;
+  uint64_t has_log, dumps, dump_due_time, dump_time, is_full;
   // Whether it called cuInit, and whether it is a fork of a process that had.
   uint64_t called_init, is_late_fork;
   uint64_t progress_count, launch_count, captured_count, stream_count, thread_count, frame_count, text_bytes;

@@ -20,3 +20,5 @@ export const noLog = 'This driver keeps no log, which came with CUDA 12.9, so it
 export const noBinutils = 'The lines of native code need addr2line, which is part of binutils.';
 export const noDebugInformation = 'The program has no debug information, which -g adds, so its line is not known.';
 export const traceIsFull = 'The program had more distinct stacks than are kept, so some lines are missing.';
+export const crashedByDump =
+  "The dump may be what crashed the program: the driver's library that writes it can fail on a launch that is under way.";

@@ -18,6 +18,7 @@ import type { Finding } from '../../snapshot/finding';
 import { InputError } from '../../snapshot/input-error';
 import { isKnown, known } from '../../snapshot/reading';
 import { type Described, failuresOf, hasUnnoticedFault, rankVariables } from './failures';
+import { crashedByDump } from './limits';
 import { stopIfStuck } from './stuck';
 import { runView } from './view';
 
@@ -44,7 +45,7 @@ const variablePrefixes = [
   ...rankVariables.map((name) => `${name}=`),
 ];
 
-/** After a dump, driver 580 has been seen to corrupt the heap of a program that exits. So the user has to ask for one. */
+/** The driver's library that writes a dump can crash a program that is launching just then. So the user has to ask. */
 const takesDumps = ({ dump, output, stopIfStuck }: Options) => dump ?? (output ?? stopIfStuck) !== undefined;
 
 interface Seen {
@@ -166,6 +167,9 @@ async function answer(program: string[], options: Options, dumpPrefix?: string):
     failure.limits.push(
       "With the program's variables CUDA starts now, so the cause lay in its process, such as a limit or a sandbox, or has passed.",
     );
+
+  if (observation.signal === 'SIGSEGV' && seen?.traces.some((trace) => trace.dumpTime > 0))
+    failure?.limits.push(crashedByDump);
 
   const view = runView(
     { failure, otherFailures, recovered: recovered ?? [] },

@@ -85,9 +85,9 @@ export class ProcessTrace {
     return dumpStates[numberAt(this.start, Trace.at.dumps)] ?? 'refused';
   }
 
-  /** When the driver began a dump, or 0. Times are nanoseconds on one clock for the whole machine. */
+  /** When the driver began a dump or set about one, or 0. Times are nanoseconds on one clock for the whole machine. */
   get dumpTime(): number {
-    return numberAt(this.start, Trace.at.dumpTime);
+    return numberAt(this.start, Trace.at.dumpTime) || numberAt(this.start, Trace.at.dumpDueTime);
   }
 
   /** It grows with each launch and each wait that ends. */

@@ -68,6 +68,7 @@ export const ErrorRecord = words({
 export const Trace = words({
   hasLog: 1,
   dumps: 1,
+  dumpDueTime: 1,
   dumpTime: 1,
   isFull: 1,
   calledInit: 1,

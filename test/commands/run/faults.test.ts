@@ -139,6 +139,29 @@ describe('the program ends as it would have alone', () => {
     expect(json('assert sync')).toMatchObject({ ...alone('assert sync'), failure: { kind: 'assertion', status: 710 } });
   });
 
+  it("also where the debugger library's exit handlers would crash it", () => {
+    const { json, alone } = running({ FAKE_BUSY_AT_EXIT: '1' });
+    expect(json('assert sync')).toMatchObject({ ...alone('assert sync'), code: 3, failure: { thread: [9, 0, 0] } });
+  });
+
+  it('also where it launches while that library starts', () => {
+    const { json, alone } = running({ FAKE_NO_DELAY: '1' });
+    const steps = 'healthy assert healthy sync';
+    expect(json(steps)).toMatchObject({ ...alone(steps), code: 3, failure: { kind: 'assertion' } });
+  });
+
+  it('a crash of that library before the dump is still a fault', () => {
+    const answer = running({ FAKE_CRASH_BEFORE_DUMP: '1' }).json('wild sync');
+    expect(answer).toMatchObject({ signal: 'SIGSEGV', status: 'broken', failure: { kind: 'kernel-fault' } });
+    expect(answer.failure.limits).toContainEqual(expect.stringContaining('may be what crashed'));
+  });
+
+  it('or else the answer names the fault, and says that the dump may have crashed the program', () => {
+    const { signal, failure } = running({ FAKE_CRASH_AFTER_DUMP: '1' }).json('wild sync');
+    expect([signal, failure.kernel, failure.stack[0]]).toMatchObject(['SIGSEGV', wildStore, lineOf('wild')]);
+    expect(failure.limits).toContainEqual(expect.stringContaining('may be what crashed'));
+  });
+
   it('and a healthy one gets one line', () => {
     expect(running().text('healthy=9 sync')).toMatchObject({
       code: 0,

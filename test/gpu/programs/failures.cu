@@ -3,7 +3,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <dlfcn.h>
 #include <thread>
+#include <unistd.h>
 
 __global__ void healthy(float *values) { values[threadIdx.x] += 1; }
 
@@ -80,6 +82,29 @@ int main(int, char **words) {
     check(cudaLaunchHostFunc(stream, [](void *) { puts("the host function ran"); }, nullptr));
     check(cudaEventSynchronize(event));
     puts("waited");
+  }
+  if (is("keeps-launching") || is("fills-queue")) {
+    wild_store<<<8, 64, 0, stream>>>(values, far); // @keeps-launching
+    for (int round = 0; round < 50000; round++) {
+      launch_healthy(values, is("fills-queue") ? 100 : 1, stream);
+      check(cudaGetLastError());
+      if (is("keeps-launching")) usleep(200);
+    }
+  }
+  if (is("two-contexts")) {
+    void *driver = dlopen("libcuda.so.1", RTLD_LAZY), *other;
+    float *others;
+    ((int (*)(void **, unsigned, int))dlsym(driver, "cuCtxCreate_v2"))(&other, 0, 0);
+    check(cudaMalloc(&others, 4096));
+    launch_healthy(others, 1, nullptr);
+    check(cudaDeviceSynchronize());
+    ((int (*)(void **))dlsym(driver, "cuCtxPopCurrent_v2"))(&other);
+    wild_store<<<8, 64, 0, stream>>>(values, far); // @two-contexts
+    printf("the first: %s\n", cudaGetErrorName(cudaStreamSynchronize(stream)));
+    ((int (*)(void *))dlsym(driver, "cuCtxPushCurrent_v2"))(other);
+    launch_healthy(others, 100, nullptr);
+    printf("the second: %s\n", cudaGetErrorName(cudaDeviceSynchronize()));
+    exit(3);
   }
   if (is("two-launches")) {
     wild_store<<<8, 64, 0, stream>>>(values, 0); // @first-of-two

@@ -118,7 +118,7 @@ def cupy_fault(cupy):
     values = cupy.zeros(1024, dtype=cupy.float32)
     kernel = cupy.RawKernel(WILD_STORE, "wild_store", options=("-lineinfo",))
     kernel((8,), (64,), (values, cupy.int64(2**40)))  # @cupy_fault
-    print((values + 1).sum())
+    print(values.get()[0])
 
 
 def jax_fault(jax):

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,9 @@
 
 #ifdef DEBUGGER
 void announce(const char *text) { fwrite(text, 1, strlen(text), stderr); }
+
+// The real one frees at exit what the driver's event thread may still use.
+__attribute__((constructor)) static void crash_at_exit(void) { if (getenv("FAKE_BUSY_AT_EXIT")) atexit(abort); }
 #else
 
 typedef struct {
@@ -30,6 +34,7 @@ static Queue queue, *capture;
 static uint64_t capture_id, held;
 static void *capturing_stream;
 static int is_capture_broken, error, late_error, dumps_are_on, dump_flags, has_context;
+static _Atomic int is_debugger_starting;
 static const char *late_dump;
 static char dump_path[1024], pipe_path[1024];
 static char log_text[4096];
@@ -50,12 +55,19 @@ static int refuse(int status, char *reason) {
 
 static int is(const char *a, const char *b) { return a && strcmp(a, b) == 0; }
 
+static void *load_debugger(void) {
+  char path[4096];
+  Dl_info self;
+  dladdr(load_debugger, &self);
+  snprintf(path, sizeof path, "%.*s/libcudadebugger.so.1", (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname);
+  void *library = dlopen(path, RTLD_LAZY);
+  if (getenv("FAKE_CRASH_BEFORE_DUMP")) raise(SIGSEGV);
+  return library;
+}
+
 static void write_dump(const char *name) {
   char path[4096], bytes[65536];
-  Dl_info self;
-  dladdr(write_dump, &self);
-  snprintf(path, sizeof path, "%.*s/libcudadebugger.so.1", (int)(strrchr(self.dli_fname, '/') - self.dli_fname), self.dli_fname);
-  void (*announce)(const char *) = dlsym(dlopen(path, RTLD_LAZY), "announce");
+  void (*announce)(const char *) = dlsym(load_debugger(), "announce");
   announce(getenv("FAKE_NOTICE") ?: "Starting GPU coredump generation, and so on\n");
   if ((dump_flags & 47) != 47) puts("a dump with memory");
   snprintf(path, sizeof path, "%s/%s", getenv("FAKE_DUMPS"), name);
@@ -63,13 +75,25 @@ static void write_dump(const char *name) {
   for (ssize_t count; (count = read(from, bytes, sizeof bytes)) > 0 && write(to, bytes, count) > 0;) {}
   close(from), close(to);
   late_dump = NULL;
+  if (getenv("FAKE_CRASH_AFTER_DUMP")) raise(SIGSEGV);
+}
+
+static void *write_dump_later(void *name) {
+  usleep(200000);
+  LOCKED;
+  is_debugger_starting = 0;
+  return write_dump(name), NULL;
 }
 
 static void fault(const char *dump, int status) {
   if (!dumps_are_on) error = status;
   else if (!late_error) late_dump = dump, late_error = status == 710 ? 719 : status;
   // A thread that asserts stays where it is.
-  if (late_dump && status == 710) write_dump(dump);
+  if (!late_dump || status != 710) return;
+  if (!getenv("FAKE_NO_DELAY")) return write_dump(dump);
+  // The real library crashes on a launch while it starts.
+  load_debugger(), is_debugger_starting = 1;
+  pthread_create(&(pthread_t){0}, NULL, write_dump_later, (void *)dump);
 }
 
 static void spin(void) {
@@ -99,6 +123,7 @@ static int submit(void *stream, Work work) {
   if (target == capture && is_capture_broken) return 901;
   if (target->count == sizeof queue.items / sizeof work) run_queue();
   target->items[target->count++] = work;
+  if (getenv("FAKE_NO_DELAY")) run_queue();
   return 0;
 }
 
@@ -144,6 +169,7 @@ int cuCoredumpSetAttributeGlobal(int setting, void *value) {
 
 int cuLaunchKernel(const char *kernel, unsigned x, unsigned y, unsigned z, unsigned threads, unsigned rows,
                    unsigned layers, unsigned shared, void *stream, uintptr_t **arguments, void *extra) {
+  if (is_debugger_starting) raise(SIGSEGV);
   IN_CONTEXT;
   if (x * y * z * rows * layers == 0 || shared || extra) return 1;
   if (threads > 1024) return refuse(1, "Requested block size exceeds device maximum 1024");

@@ -2,7 +2,8 @@
 import { execFileSync } from 'node:child_process';
 import { renameSync, writeFileSync } from 'node:fs';
 
-const report = execFileSync(process.execPath, ['bin/cuda-inspect.js', 'report', '--prove'], { encoding: 'utf8' });
+const command = ['bin/cuda-inspect.js', 'report', '--prove', '--nccl-ranks', '2'];
+const report = execFileSync(process.execPath, command, { encoding: 'utf8' });
 
 const standIns = new Map();
 const withoutIds = report.replace(/(?<=GPU-|MIG-)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}/g, (uuid) => {

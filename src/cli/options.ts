@@ -47,6 +47,9 @@ function parseLibraryPath(text: string): string {
   throw new InvalidArgumentError('It is not a file.');
 }
 
+export const libraryOption = (name: string): Option =>
+  new Option(`--${name} <path>`, "use this file instead of the loader's choice").argParser(parseLibraryPath);
+
 /** Lets commander name the option in the message. */
 export function asArgumentParser<T>(parse: (text: string) => T): (text: string) => T {
   return (text) => {
@@ -71,8 +74,6 @@ const listed = (words: readonly string[]) => `${words.slice(0, -1).join(', ')} a
 /** The common options belong to the program itself, so that they may come before or after a command's name. */
 export function addCommonOptions(program: Command): void {
   const aboutThisMachine = ['libcuda', 'libcudart', 'libnvml', 'python'];
-  const libraryOption = (name: string) =>
-    new Option(`--${name} <path>`, "use this file instead of the loader's choice").argParser(parseLibraryPath);
   const options = [
     new Option('--json', 'the same as --format json'),
     new Option(

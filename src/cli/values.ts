@@ -9,6 +9,20 @@ export function parseCount(text: string): number {
   return /^\d{1,6}$/.test(text.trim()) ? Number(text) : refuse(text, 'a whole number');
 }
 
+/** Each rank is a process with a context of its own. */
+const mostLocalRanks = 64;
+
+export function parseRankCount(text: string): number {
+  const count = parseCount(text);
+  return count >= 1 && count <= mostLocalRanks ? count : refuse(text, `between 1 and ${mostLocalRanks}`);
+}
+
+/** Gigabytes a second. A small b is refused, since networks are sold in gigabits. */
+export function parseBandwidth(text: string): number {
+  const rate = Number(/^(\d{1,9}(?:\.\d+)?)\s*(?:GB\/s)?$/.exec(text.trim())?.[1]);
+  return rate > 0 ? rate : refuse(text, 'a rate above 0 such as 400 or 400GB/s');
+}
+
 /** The driver tells only its release, so `12.4.1` asks for 12.4. */
 export function parseCudaVersion(text: string): string {
   const word = text.trim().replace(/^>=\s*/, '');

@@ -17,7 +17,12 @@ export type RunStage<S extends Stages> = <Name extends keyof S & string>(
 export class StageRunner {
   private probe: ProbeProcess | undefined;
 
-  constructor(private readonly settings: ProbeSettings) {}
+  constructor(readonly settings: ProbeSettings) {}
+
+  /** A runner with a probe of its own, for stages that run side by side. Whoever asks for it ends its process. */
+  another(): StageRunner {
+    return new StageRunner(this.settings);
+  }
 
   /** The process for the next stage. It may be lent to an inspection first. */
   get process(): ProbeProcess {

@@ -11,6 +11,7 @@ import { graph } from './graph';
 import { interop } from './interop';
 import { libs } from './libs';
 import { memory } from './memory';
+import { nccl } from './nccl';
 import { peers } from './peers';
 import { pools } from './pools';
 import { recommend } from './recommend';
@@ -34,6 +35,7 @@ export const commands: CommandDefinition[] = [
   binary,
   peers,
   bandwidth,
+  nccl,
   selftest,
   symbols,
   interop,

@@ -26,6 +26,13 @@ export interface Run {
 /** One thing on one GPU, for `diff`. The outcome is undefined if the thing was not tried. */
 export type Compared = [id: string, gpu: Gpu | undefined, outcome: string | undefined];
 
+/** Figures of which more is better. They never repeat exactly, so `diff` tells only those that stand out. */
+export interface Rates {
+  title: string;
+  unit: string;
+  read(machine: Machine): [item: string, rate: number][];
+}
+
 /** Work that is tried on a GPU. Its stages are the exports of probe/index.ts in its folder, and run in a probe. */
 export interface Workload<Section extends SectionName = SectionName> {
   /** The section of the snapshot that holds the results. */
@@ -42,5 +49,5 @@ export interface Workload<Section extends SectionName = SectionName> {
   /** Its section of a Markdown report. Every diagnosis loads the definitions, so their views are loaded on demand. */
   report: { title: string; load(): Promise<ReportSection> };
   /** Its fact in `diff`. `read` gives undefined where the workload says nothing about a machine. */
-  diff: { id: string; title: string; read(machine: Machine): Reading<string | Compared[]> | undefined };
+  diff: { id: string; title: string; read(machine: Machine): Reading<string | Compared[]> | undefined; rates?: Rates };
 }

@@ -22,6 +22,7 @@ import { versionsColumns } from '../../src/commands/versions/view';
 import { csvColumns } from '../../src/render/csv';
 import { unavailable } from '../../src/snapshot/reading';
 import { bandwidthColumns } from '../../src/workloads/bandwidth/view';
+import { ncclColumns } from '../../src/workloads/nccl/view';
 import { pairColumns, verifiedPairColumns } from '../../src/workloads/peers/view';
 import { resultColumns } from '../../src/workloads/results-view';
 import { h100, mig, noGpu } from '../fake/machines';
@@ -47,6 +48,7 @@ const declaredColumns = {
   peers: pairColumns,
   'peers --verify': verifiedPairColumns,
   bandwidth: bandwidthColumns,
+  nccl: ncclColumns,
   selftest: resultColumns,
   interop: resultColumns,
   pools: poolColumns,

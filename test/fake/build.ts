@@ -54,6 +54,7 @@ const recipes = {
   libcudart11: runtime(11),
   libcudart12: runtime(12),
   libcudart13: runtime(13),
+  libnccl: { soname: 'libnccl.so.2', sources: ['libnccl.c'], flags: [] },
 };
 
 export type FakePaths = Record<keyof typeof recipes, string>;

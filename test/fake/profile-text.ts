@@ -69,7 +69,9 @@ function commonKeys(device: Gpu | MigInstance, name: string, options: InstallOpt
     name: options.garbledName ? garbledName : utf8Bytes(name),
     cudaName: utf8Bytes(name),
     cudaTotalBytes: device.cudaTotalBytes ?? (isRefusal(memory) ? 0 : memory.totalBytes - memory.reservedBytes),
-    cudaFreeBytes: isRefusal(memory) ? undefined : memory.totalBytes - memory.reservedBytes - memory.usedBytes,
+    cudaFreeBytes:
+      device.cudaFreeBytes ??
+      (isRefusal(memory) ? undefined : memory.totalBytes - memory.reservedBytes - memory.usedBytes),
     memory: numbersOf(memory, (bytes) => [bytes.totalBytes, bytes.reservedBytes, bytes.usedBytes]),
     bar1: numbersOf(bar1, (bytes) => [bytes.totalBytes, bytes.usedBytes]),
   };

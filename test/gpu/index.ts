@@ -12,6 +12,7 @@ import './observer';
 import './run';
 import './peers';
 import './bandwidth';
+import './nccl';
 import './selftest';
 import './symbols';
 import './interop';

@@ -30,6 +30,7 @@ export const valueSettings = {
 
 export const flagSettings = {
   peers: 'peers --verify passes',
+  nccl: "nccl passes between this machine's GPUs",
   strict: 'warnings fail too',
   allowNoGpu: 'pass a machine that has no NVIDIA GPU; one whose GPU is unusable still fails',
 };

@@ -2,6 +2,7 @@ import type { UsableDevice } from '../../machine/cuda-devices';
 import type { SectionName } from '../../snapshot/format';
 import { wasCollected } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
+import { ncclVerdict } from '../../workloads/nccl/verdict';
 import { peerVerdict } from '../../workloads/peers/verdict';
 import { familyResults } from '../../workloads/selftest/results';
 import type { Requirement } from './settings';
@@ -34,5 +35,13 @@ export function peersRequirement(snapshot: Snapshot, devices: UsableDevice[]): R
   const wanted = { name: 'peers', expected: 'peer copies arrive' };
   if (devices.length > 1 && !wasCollected(snapshot.peerCopies)) return { ...wanted, ...unsaved('peerCopies') };
   const { ok, decided, summary } = peerVerdict(snapshot, devices);
+  return { ...wanted, actual: summary, ok, decided };
+}
+
+/** The verdict of `nccl --local`. */
+export function ncclRequirement(snapshot: Snapshot): Requirement {
+  const wanted = { name: 'nccl', expected: 'collectives give right results' };
+  if (!wasCollected(snapshot.nccl)) return { ...wanted, ...unsaved('nccl') };
+  const { ok, decided, summary } = ncclVerdict(snapshot.nccl);
   return { ...wanted, actual: summary, ok, decided };
 }

@@ -72,12 +72,10 @@ function differencesFrom(columns: Column[], reference: number[]): (members: numb
 /** Of two machines that differ, the first is the reference. */
 export function compare(profiles: Profile[]): Comparison {
   matchStandIns(profiles);
-  const columns = facts.map((fact, place) =>
-    columnOf(
-      fact,
-      profiles.map(({ values }) => values[place]),
-    ),
-  );
+  const columns = facts.map((fact, place) => {
+    const column = profiles.map(({ values }) => values[place]);
+    return columnOf(fact, fact.acrossMachines?.(column) ?? column);
+  });
   const groups = groupMembers(
     columns.map(({ signatures }) => signatures),
     profiles.length,

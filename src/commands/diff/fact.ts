@@ -31,6 +31,8 @@ export interface Fact {
   isOptional?: true | undefined;
   /** Whether a value is a fault in itself. A machine that was not tried is never taken to share it. */
   isFault?(value: string): boolean;
+  /** Rewrites the values of all machines before they are compared, for a fact in which near is as good as equal. */
+  acrossMachines?(values: FactValue[]): FactValue[];
   /** Every item is listed, even where the other machine has no value for the fact. */
   isAlwaysItemized?: true;
   /** Machines are not called alike if none of them has a value for the fact. */

@@ -23,11 +23,11 @@ import { InputError } from '../../snapshot/input-error';
 import { known } from '../../snapshot/reading';
 import { redact } from '../../snapshot/redact';
 import type { Snapshot } from '../../snapshot/schema';
-import { workloads } from '../../workloads';
+import { workloadsWith } from '../../workloads';
 import { hostFileIn, namesFolder } from './host-file';
 import { loadSections, reportBlocks } from './view';
 
-type Options = CommonOptions & { output?: string; includePrivate?: true; prove?: true };
+type Options = CommonOptions & { output?: string; includePrivate?: true; prove?: true; ncclRanks?: number };
 
 const loginVariables = ['USER', 'LOGNAME', 'USERNAME', 'SUDO_USER', 'DOAS_USER', 'JUPYTERHUB_USER', 'SLURM_JOB_USER'];
 
@@ -94,8 +94,9 @@ export async function runReport(options: Options, commands: CommandDefinition[])
   const format = /\.md$/i.test(options.output ?? '') ? 'markdown' : formatOf(options);
   if (options.prove && isReplay(options)) throw new InputError('--prove needs this machine, not a snapshot');
   if (options.prove) forbidPassive(options, '--prove');
+  if (options.ncclRanks && !options.prove) throw new InputError('--nccl-ranks is for --prove');
   const whole = await examine(reportPlan, topics, options);
-  if (options.prove) await addWorkloads(whole, options, workloads);
+  if (options.prove) await addWorkloads(whole, options, workloadsWith(options.ncclRanks));
   const snapshot = options.includePrivate
     ? whole
     : boundedIfReplay(options, () => (whole.redacted ? redact(whole, []) : redact(whole, localUsers(), accountsAmong)));

@@ -2,10 +2,10 @@ import koffi, { type LibraryHandle } from 'koffi';
 import { mapReading, type Reading, type Reason, unavailable } from '../../snapshot/reading';
 import type { Activity } from '../../snapshot/schema';
 import { loadedPathOf } from '../process';
-import type { StatusApi } from '../tables/status';
+import type { StatusNaming } from '../tables/status';
 
 export interface Api {
-  name: StatusApi;
+  name: StatusNaming;
   /** A function that every copy exports, through which the loader can say which file it took. */
   anchorSymbol: string;
   /** The statuses that mean something other than a failure. */

@@ -6,9 +6,12 @@ export const statusNames = { driver: driverStatusNames, runtime: runtimeStatusNa
 
 export type StatusApi = keyof typeof statusNames;
 
+/** One of the three APIs, or the table of a library that few commands load. */
+export type StatusNaming = StatusApi | { names: Readonly<Partial<Record<number, string>>> };
+
 /** A newer driver may return a code that no table has; it is then kept as its number. */
-export function describeStatus(api: StatusApi, code: number): string {
-  const name = statusNames[api][code];
+export function describeStatus(api: StatusNaming, code: number): string {
+  const name = (typeof api === 'string' ? statusNames[api] : api.names)[code];
   return name ? `${code} (${name})` : String(code);
 }
 

@@ -15,6 +15,7 @@ import {
   graphicsLoaderMissing,
   graphicsVendorFileMissing,
 } from '../../workloads/interop/rules/setup';
+import { ncclRules } from '../../workloads/nccl/rules';
 import { p2pBrokenByAcsIommu } from '../../workloads/peers/rules/p2p-broken-by-acs-iommu';
 import { p2pCopyFailed } from '../../workloads/peers/rules/p2p-copy-failed';
 import { p2pSetupFailed } from '../../workloads/peers/rules/p2p-setup-failed';
@@ -232,6 +233,7 @@ const order = [
   copyFailed,
   pcieLinkDegraded,
   pcieSlotNarrow,
+  ...ncclRules,
   interopNotOnWsl,
   interopComputeOnlyGpu,
   graphicsDriverMissing,

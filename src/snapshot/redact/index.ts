@@ -92,7 +92,7 @@ const atEvenPlaces = (parts: string[], change: (part: string) => string) =>
   parts.map((part, place) => (place % 2 === 1 ? part : change(part))).join('');
 
 function leaveOutFields(snapshot: Snapshot, inPath: (path: string) => string): void {
-  const leaveOut = (reading: Reading<string>) => (isKnown(reading) ? leftOut : reading);
+  const leaveOut = <T>(reading: Reading<T>) => (isKnown(reading) ? leftOut : reading);
   snapshot.system.hostname = leftOut;
   snapshot.system.environment = allowedEnvironment(snapshot.system.environment);
   for (const device of devicesOf(snapshot)) device.serial = leaveOut(device.serial);
@@ -111,6 +111,13 @@ function leaveOutFields(snapshot: Snapshot, inPath: (path: string) => string): v
     );
   }
   for (const xid of known(known(snapshot.kernelLog)?.xids) ?? []) delete xid.processName;
+  // NCCL's log names other hosts, their addresses and the site's interfaces. What it means is kept as its clue.
+  const nccl = known(snapshot.nccl);
+  if (nccl?.launcher) nccl.launcher.rendezvous = leftOut;
+  for (const { place, log } of nccl?.ranks ?? []) {
+    if (isKnown(place)) place.hostname = leftOut;
+    if (isKnown(log)) Object.assign(log, { interface: leaveOut(log.interface), warnings: leaveOut(log.warnings) });
+  }
   // A Python program can raise an error with any text.
   const imports = known(snapshot.imports) ?? [];
   for (const reading of imports.flatMap(({ version, cuda, deviceCount }) => [version, cuda, deviceCount]))

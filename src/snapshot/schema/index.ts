@@ -9,6 +9,7 @@ import { interopSection } from './interop';
 import { kernelLogSection, kernelSection } from './kernel';
 import { launchChecksSection, trialsSection } from './launch-check';
 import { librariesSection, pythonSection, toolkitsSection } from './libraries';
+import { ncclSection } from './nccl';
 import { nvmlSection } from './nvml';
 import { peerCopiesSection, peersSection, topologySection } from './peers';
 import { platformSection } from './platform';
@@ -65,6 +66,7 @@ export const snapshotSchema = v.object({
   bandwidth: reading(bandwidthSection),
   selftest: reading(selftestSection),
   interop: reading(interopSection),
+  nccl: reading(ncclSection),
   trials: reading(trialsSection),
   /** The UUIDs that CUDA lists with CUDA_VISIBLE_DEVICES unset. Asked only when it lists none with the variable. */
   withoutVisibleDevices: reading(deviceList(text)),
@@ -84,6 +86,7 @@ export type * from './interop';
 export type * from './kernel';
 export type * from './launch-check';
 export type * from './libraries';
+export type * from './nccl';
 export type * from './nvml';
 export type * from './peers';
 export type * from './platform';

@@ -39,6 +39,8 @@ interface HasMemory {
   bar1: Answer<{ totalBytes: number; usedBytes: number }>;
   /** NVML's total less the reserved bytes, if not given. */
   cudaTotalBytes?: number;
+  /** What cuMemGetInfo gives, where it is not what NVML leaves. */
+  cudaFreeBytes?: number;
 }
 
 export interface MigInstance extends HasMemory {

@@ -3,6 +3,7 @@ import type { Fact } from '../fact';
 import * as diagnosed from './findings';
 import * as hardware from './hardware';
 import { perGpu } from './per-gpu';
+import { rateFacts } from './rates';
 import * as software from './software';
 import { launchFact, workloadFacts } from './workloads';
 
@@ -69,5 +70,6 @@ export const facts: readonly Fact[] = [
   { id: 'launch-finding', title: 'Findings of the launch', read: diagnosed.launchFindings, ...asFinding },
 
   ...workloadFacts,
+  ...rateFacts,
   { id: 'proof-finding', title: 'Findings of the proofs', read: diagnosed.workloadFindings, ...asFinding },
 ];

@@ -6,7 +6,7 @@ import { type Remedy, rule } from '../../rule';
 /** Docker's default. NCCL takes up to 10 MB for each of several connections between two GPUs. */
 const tooFewBytes = 64 * 2 ** 20;
 
-function enlarge(machine: Machine): Remedy {
+export function enlargeSharedMemory(machine: Machine): Remedy {
   switch (hostFact(machine, 'container')) {
     case 'kubernetes':
       return { text: 'Mount an emptyDir with "medium: Memory" at /dev/shm' };
@@ -39,7 +39,11 @@ export const shmTooSmall = rule({
         `It has ${formatBytes(shared.freeBytes)} free of ${formatBytes(shared.totalBytes)}`,
         `NCCL uses it to connect the ${count} GPUs`,
       ],
-      fix: [isSmall ? enlarge(machine) : { text: 'See what ended jobs have left there', command: 'ls -lhS /dev/shm' }],
+      fix: [
+        isSmall
+          ? enlargeSharedMemory(machine)
+          : { text: 'See what ended jobs have left there', command: 'ls -lhS /dev/shm' },
+      ],
     };
   },
 });

@@ -1,33 +1,15 @@
 import { freeMemory } from '../../meanings/libraries/common';
-import { askNccl, chooseInterface, findFirstRank } from '../../meanings/libraries/nccl';
+import { askNccl } from '../../meanings/libraries/nccl';
+import * as causes from '../../meanings/libraries/nccl-causes';
 import { explained, finding, narrowed, type Row, status } from '../row';
 
-const nvlsFailed = explained('nccl-nvls-failed', {
-  meaning:
-    'NCCL could not set up NVLink multicast (NVLS), which Fabric Manager provides. The arguments of the program are not at fault.',
-  causes: [
-    'Fabric Manager was restarted, or the GPUs were reset, and their states no longer agree.',
-    'Fabric Manager is not running, or the virtual machine is not allowed multicast.',
-  ],
-  actions: [
-    'Set NCCL_NVLS_ENABLE=0 to run without it.',
-    'Have the administrator stop Fabric Manager, reset the GPUs and start it again. `cuda-inspect doctor` shows the state of the fabric.',
-  ],
-});
+const nvlsFailed = explained('nccl-nvls-failed', causes.nvlsFailed);
 
 /** These statuses say that CUDA refused NCCL's own request. Any other, such as "out of memory", speaks for itself. */
 const refusal =
   /^ :? ?(?:\d+ )?'?(?:invalid (?:argument|resource handle)|operation not (?:supported|permitted)|the operation cannot be performed|peer access is not supported|API call is not supported|unknown error)/;
 
-export const unreachable = explained('nccl-cannot-connect', {
-  meaning: 'NCCL could not open a connection to another rank.',
-  causes: [
-    'It chose an interface that the other node cannot reach, such as that of Docker or a VPN.',
-    'A firewall blocks it: NCCL uses ports of its own choice.',
-    'The other rank had already died.',
-  ],
-  actions: [chooseInterface, findFirstRank],
-});
+export const unreachable = explained('nccl-cannot-connect', causes.cannotConnect);
 
 export const infinibandFailed = explained('nccl-infiniband-failed', {
   meaning: 'InfiniBand or RoCE did not carry the traffic of NCCL.',
@@ -69,17 +51,7 @@ export const ncclRows: Row[] = [
   {
     example: 'Duplicate GPU detected : rank 1 and rank 0 both on CUDA device 60',
     anchor: ['Duplicate GPU detected', 'Multiple Ranks are using the same GPU'],
-    means: explained('nccl-duplicate-gpu', {
-      meaning: 'Two ranks use the same GPU, and NCCL needs one for each.',
-      causes: [
-        'The program does not select its GPU by the local rank, so every rank takes GPU 0.',
-        'More ranks were started than there are visible GPUs.',
-      ],
-      actions: [
-        'Call torch.cuda.set_device(int(os.environ["LOCAL_RANK"])), or cudaSetDevice, before the first collective.',
-        'Start no more ranks on a node than `cuda-inspect devices` lists there.',
-      ],
-    }),
+    means: explained('nccl-duplicate-gpu', causes.duplicateGpu),
   },
   {
     example: 'bootstrap.cc:131 NCCL WARN Bootstrap Root : rank 1 of 8 ranks has already checked in',
@@ -251,11 +223,7 @@ export const ncclRows: Row[] = [
       'NET/Socket : no interface found',
       'No usable listening interface found',
     ],
-    means: explained('nccl-no-interface', {
-      meaning: 'NCCL found no network interface to use. It needs one even on a single node.',
-      causes: ['NCCL_SOCKET_IFNAME names an interface that this machine or container does not have.'],
-      actions: ['Unset NCCL_SOCKET_IFNAME, or set it to a name that `ip -brief address` lists.'],
-    }),
+    means: explained('nccl-no-interface', causes.noInterface),
   },
   {
     example: [
@@ -316,17 +284,7 @@ export const ncclRows: Row[] = [
       'Call to ibv_create_cq failed',
       'Call to ibv_create_qp failed',
     ],
-    means: explained('nccl-cannot-register-memory', {
-      meaning: 'The InfiniBand driver would not pin memory for NCCL.',
-      causes: [
-        'The limit on locked memory is too low.',
-        'For "Bad address" or "Invalid argument": the adapter cannot reach GPU memory, as when nvidia-peermem is not loaded.',
-      ],
-      actions: [
-        'Set `ulimit -l unlimited` for the job, or start the container with `--ulimit memlock=-1`.',
-        'NCCL_NET_GDR_LEVEL=0 keeps the adapter off GPU memory, and NCCL_IB_DISABLE=1 falls back to TCP.',
-      ],
-    }),
+    means: explained('nccl-cannot-register-memory', causes.cannotRegisterMemory),
   },
   {
     example: [
@@ -337,6 +295,16 @@ export const ncclRows: Row[] = [
     after: /^(?:.{0,100}?with (?:error |status=(?:\w+\()?)(?<code>\d+))?/,
     means: infinibandFailed,
     note: ({ code = '' }) => completionNotes[code],
+  },
+  {
+    example: [
+      'NCCL WARN Call to ibv_modify_qp failed with error Invalid argument',
+      'NCCL WARN Call to ibv_modify_qp failed with 22 Invalid argument, on dev mlx5_0:1, curr state INIT, next state RTR',
+    ],
+    anchor: 'Call to ibv_modify_qp failed',
+    after: /^ with (?:error|22) Invalid argument/,
+    line: /^(?!.*retrying)/,
+    means: explained('nccl-gid-index-wrong', causes.gidIndexWrong),
   },
   {
     example: [

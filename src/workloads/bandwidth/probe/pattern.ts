@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 
 /** A prime, so that data which lands a page or a whole buffer away from its place does not match. */
-const period = 1_048_573;
+const randomPeriod = 1_048_573;
 
-/** An endless run of random bytes, new each time, so that nothing left in a buffer can pass for it. */
+/** A block without end. By default it is random and new each time, so that nothing left in a buffer can pass for it. */
 export class Pattern {
-  private readonly block = randomBytes(period);
+  constructor(private readonly block: Buffer = randomBytes(randomPeriod)) {}
 
   /** Fills `memory` with the pattern from `position` on. */
   write(memory: Buffer, position = 0): void {
@@ -23,7 +23,7 @@ export class Pattern {
 
   private *pieces(memory: Buffer, position: number): Generator<[piece: Buffer, expected: Buffer]> {
     for (let done = 0; done < memory.length; ) {
-      const start = (position + done) % period;
+      const start = (position + done) % this.block.length;
       const expected = this.block.subarray(start, start + memory.length - done);
       yield [memory.subarray(done, done + expected.length), expected];
       done += expected.length;

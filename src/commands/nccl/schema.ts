@@ -1,0 +1,3 @@
+import { ncclData } from '../../workloads/nccl/schema';
+
+export const documents = { nccl: [ncclData] };

@@ -6,7 +6,7 @@ export const productField = anyOf('(?:devices|migInstances|procGpus|windowsAdapt
 const vendorField = anyOf(`
   uuid deviceUuids pciBusId remotePciBusId pcieBridges deviceId computeCapability vbiosVersion driverVersion cudaVersion glibcVersion
   attributes.key driverModel performanceState throttleReasons computeMode virtualization fabric.state handleTypes
-  clue.(?:meaning|actions) fabricHealth.(?:summary|conditions) recoveryAction
+  fabricHealth.(?:summary|conditions) recoveryAction
   system.platform system.arch toolVersion createdAt (?:parts|families).id foundVia (?:copies|frameworks|imports|activity).name`);
 
 /** What the site words as it likes, with or without a slash. Paths are also found by their look, in any field. */

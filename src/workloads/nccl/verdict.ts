@@ -52,7 +52,8 @@ export function ncclVerdict(section: Reading<NcclSection>): NcclVerdict {
   const missing = collectives.find((collective) => !largestRun(section, collective));
   if (missing) return undecided(`${missing} was not tried`);
 
-  const covered = whatItCovers(section);
+  const lacksLog = ranks.some(({ log }) => !isKnown(log));
+  const covered = whatItCovers(section) + (lacksLog ? "; for want of NCCL's log, its route was not judged" : '');
   const shortfall = shortfallOf(section);
   if (shortfall !== undefined) return no(`${covered}; all-reduce reaches ${shortfall} GB/s, below ${least}`);
   if (untried.length > 0) return undecided([covered, ...untried].join('; '));

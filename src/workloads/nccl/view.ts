@@ -68,7 +68,7 @@ function blocksOf({ launcher, ranks, results }: Records): Block[] {
       ...(launcher ? [cell(each.hostname)] : []),
       cell(each.cudaIndex),
       known(each.interface) ?? '-',
-      cell(each.routes, (routes) => routes.join(', ') || 'none logged'),
+      cell(each.routes, (routes) => routes.join(', ') || '-'),
     ]),
   );
   const resultTable = table(

@@ -54,7 +54,7 @@ it.each([
     /all-gather of 1 MiB\nRank 1 \(CUDA 1\): ncclAllGather crashed \(SIGKILL\)/,
   ],
   ['1 ncclAllReduce hang', 'nccl-hangs', /all-reduce of 1 MiB\n.*ncclAllReduce had not finished/],
-  ['1 ncclCommGetAsyncError 6', 'nccl-failed', /Rank 1 .*6 \(ncclRemoteError\)/],
+  ['1 ncclCommGetAsyncError 6', 'nccl-stage-failed', /Rank 1 .*6 \(ncclRemoteError\)/],
   [
     '1 ncclAllReduce hang misc/ibvwrap.cc:1 NCCL WARN Call to ibv_reg_mr failed with error Cannot allocate memory',
     'nccl-cannot-register-memory',

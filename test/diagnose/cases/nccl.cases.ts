@@ -52,13 +52,13 @@ export const cases = [
       'on rank 1',
     ),
     logged(
-      'nccl-failed',
+      'nccl-stage-failed',
       'init.cc:1 NCCL WARN Mismatched NCCL version detected : rank 0 version 22105',
       'different releases',
     ),
   ])),
   {
-    id: 'nccl-failed',
+    id: 'nccl-stage-failed',
     fires: () => stoppedAt('init', [returned(6), returned(3)], { change: (rank) => ({ log: rank ? {} : refused }) }),
     lookAlike: () => stoppedAt('buffers', [unavailable('busy', 'there is no room for buffers')]),
     says: 'failed on rank 1',

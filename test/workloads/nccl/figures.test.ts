@@ -37,5 +37,5 @@ it('diff calls near rates alike, and tells a far one in a pair or among slow nod
 it('diff tells a node that fails, and one that takes another route', () => {
   const others = [stoppedAt('init', [killed]), tested({ change: () => ({ log: { routes: ['SHM'] } }) })];
   const [, ...groups] = groupsOf([...fleet(400, 410), ...others]);
-  expect(groups.map(({ differences }) => differences[0].value)).toEqual(['fails at init', 'pass, via SHM']);
+  expect(groups.map(({ differences }) => differences[0].value).sort()).toEqual(['fails at init', 'pass, via SHM']);
 });

@@ -104,7 +104,7 @@ export const titleRows: Row[] = [
         'The network interface is the wrong one, /dev/shm is too small, or transfers between the GPUs are broken.',
       ],
       actions: [
-        'Run again with NCCL_DEBUG=INFO, and explain the logs of all ranks. `cuda-inspect peers` tests one node.',
+        'Run again with NCCL_DEBUG=INFO, and explain the logs of all ranks. `cuda-inspect nccl` tests the same nodes.',
       ],
     }),
   ),

@@ -5,6 +5,7 @@ import { InputError } from '../../../snapshot/input-error';
 import { isUnavailable, type Unavailable, unavailable } from '../../../snapshot/reading';
 import { type Address, describeAddress } from './launcher';
 import {
+  connectionLost,
   graceSeconds,
   lineOf,
   longestOutcome,
@@ -106,14 +107,9 @@ export class Hub implements Meeting {
 
   /** A launcher ends all ranks when one dies. So only the first loss is a cause, and we stay to name it. */
   private lose(rank: number): void {
-    const isFirst = ![...this.gone.values()].some((reason) => reason.unavailable === 'crashed');
+    const isFirst = ![...this.gone.values()].includes(connectionLost);
     if (isFirst && this.round > 1) process.once('SIGTERM', () => {});
-    this.gone.set(
-      rank,
-      isFirst
-        ? unavailable('crashed', 'its process ended, or its connection broke')
-        : unavailable('not-collected', 'ended after another rank had'),
-    );
+    this.gone.set(rank, isFirst ? connectionLost : unavailable('not-collected', 'ended after another rank had'));
     this.waiter.wake();
   }
 }

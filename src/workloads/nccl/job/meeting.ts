@@ -1,5 +1,6 @@
 import type { Socket } from 'node:net';
 import * as v from 'valibot';
+import { unavailable } from '../../../snapshot/reading';
 
 /** An outcome for each rank of the job. Null stands for a rank that was still at work when the round ended. */
 export type Outcomes = unknown[];
@@ -15,6 +16,8 @@ export interface Meeting {
   exchange(own: Promise<unknown>[], seconds: number): Promise<Outcomes>;
   leave(): Promise<void>;
 }
+
+export const connectionLost = unavailable('crashed', 'its process ended, or its connection broke');
 
 /** Once a rank has failed, the others mostly wait for it in vain. They get this long to fail in their own words. */
 export const graceSeconds = 1.5;

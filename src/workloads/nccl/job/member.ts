@@ -5,6 +5,7 @@ import { errorCode } from '../../../host/files';
 import { isUnavailable, type Reading, type Unavailable, unavailable } from '../../../snapshot/reading';
 import type { Address, Launch } from './launcher';
 import {
+  connectionLost,
   fromHub,
   graceSeconds,
   lineOf,
@@ -58,7 +59,7 @@ export class Member implements Meeting {
     const socket = await reach(this.launch.rendezvous, seconds);
     if (isUnavailable(socket)) return this.lose(socket);
     this.socket = socket;
-    socket.on('close', () => this.lose(unavailable('crashed', 'its process ended, or its connection broke')));
+    socket.on('close', () => this.lose(connectionLost));
     onMessages(socket, fromHub, longestOutcome * this.launch.rankCount, (message) => {
       if ('refusal' in message) return this.lose(unavailable('not-found', message.refusal));
       if (message.outcomes.length === this.launch.rankCount) this.heard = message;

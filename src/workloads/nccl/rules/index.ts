@@ -1,4 +1,4 @@
-import { loggedRules, ncclFailed } from './logged';
+import { loggedRules, ncclStageFailed } from './logged';
 import { ncclBandwidthLow, ncclRanksShareGpu, ncclSocketFallback, ncclWrongData } from './results';
 import { ncclHangs, ncclLibraryMissing, ncclRankAbsent, ncclRankDied } from './stopped';
 
@@ -10,7 +10,7 @@ export const ncclRules = [
   ncclRankDied,
   ...loggedRules,
   ncclHangs,
-  ncclFailed,
+  ncclStageFailed,
   ncclSocketFallback,
   ncclBandwidthLow,
   ncclRanksShareGpu,

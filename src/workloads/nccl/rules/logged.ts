@@ -44,12 +44,14 @@ export const loggedRules = [
   loggedRule('nccl-duplicate-gpu', 'NCCL finds two ranks on one GPU', causes.duplicateGpu),
 ] as const;
 
-export const ncclFailed = ncclRule(
-  'nccl-failed',
+const tryAnother = 'Try another release of NCCL with --libnccl, and run with the NCCL_ variables unset.';
+
+export const ncclStageFailed = ncclRule(
+  'nccl-stage-failed',
   {
     meaning: 'A call failed on a rank of `nccl`, for a reason that has no finding of its own.',
     causes: ["The finding quotes the call and NCCL's warnings, and explains them where it can."],
-    actions: ['Try another release of NCCL with --libnccl, and run with the NCCL_ variables unset.'],
+    actions: [tryAnother],
   },
   (section) => {
     const cause = causeOf(section);
@@ -59,7 +61,7 @@ export const ncclFailed = ncclRule(
     const otherwise = [
       section.stop?.stage === 'meeting'
         ? 'Run "cuda-inspect doctor" where that rank runs, and see that the job asks for a GPU there'
-        : 'Try another release of NCCL with --libnccl, and run with the NCCL_ variables unset',
+        : tryAnother,
     ];
     return {
       title: `The test of NCCL failed on ${nameRanks(ranks)}`,

@@ -26,6 +26,7 @@ export function kindOf(text: string, field: string): 'vendor' | 'path' | 'label'
   if (productField.test(field) || vendorField.test(field)) return 'vendor';
   if (field.endsWith('.soname') && /^(?:lib)?(?:cu|nv|npp|nccl)[\w-]*\.(?:so[.\d]*|dll)$/.test(text)) return 'vendor';
   if (field.endsWith('.symbol')) return publicSymbol.test(text) ? 'vendor' : 'label';
+  if (field.endsWith('.log.network')) return /^(?:Socket|IB)$/.test(text) ? 'vendor' : 'sentence';
   // Four numbers are no address here.
   if (field.endsWith('.version') && /^\d{1,4}(?:\.\d{1,5}){1,4}$/.test(text)) return 'vendor';
   if (siteField.test(field) || (!sentenceField.test(field) && /^(?:[/\\~]|\.\.?[/\\]|\w:[/\\])/.test(text)))

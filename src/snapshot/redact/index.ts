@@ -10,7 +10,8 @@ import { hasVersion, isStandIn, wordsOf } from './words';
 
 const leftOut = unavailable('redacted', 'left out of the snapshot');
 
-const apiName = /^\W{0,2}(?:(?:CU|CUDA|NVML|NVIDIA|LD|VK|EGL|GL)_[A-Z\d_]+|(?:cu|cuda|nvml|egl|gl|vk)[A-Z]\w+)\W{0,2}$/;
+const apiName =
+  /^\W{0,2}(?:(?:CU|CUDA|NVML|NVIDIA|LD|VK|EGL|GL)_[A-Z\d_]+|(?:cu|cuda|nccl|nvml|egl|gl|vk)[A-Z]\w+)\W{0,2}$/;
 /** The id of a container, a UUID or an address (the only words with punctuation), and a key's mix of letters and digits. */
 const opaque = /^(?=.*[a-f])[\da-f]{12,}$|[-_.]|(?:\d[A-Za-z]+\d*){4}/;
 

@@ -31,6 +31,8 @@ export const rankLog = v.object({
   interface: reading(v.nullable(text)),
   routes: listOf(v.picklist(ncclRoutes)),
   warnings: reading(listOf(text)),
+  /** Whether NCCL was trying a connection again and again in the stage at which the job stopped. */
+  isRetrying: flag,
   /** What `explain` makes of the warnings of the stage at which the job stopped. */
   clue: v.nullable(
     v.object({ name: v.pipe(text, v.regex(/^[\w -]{1,96}$/)), isCause: flag, meaning: text, actions: listOf(text) }),

@@ -17,7 +17,10 @@ export const isFault = ({ reason }: RankFailure): boolean =>
 
 /** Whether the loader found no file at all, as opposed to one that it could not load. */
 export const isLibraryAbsent = ({ reason }: RankFailure): boolean =>
-  reason.unavailable === 'library-missing' && /^libnccl\.so\.2: cannot open shared|only for Linux$/.test(reason.detail);
+  reason.unavailable === 'library-missing' &&
+  /(?:^|shared library )libnccl\.so\.2: (?:cannot open shared object file: )?No such file|only for Linux$/.test(
+    reason.detail,
+  );
 
 /** `rank 3`, `ranks 0-2, 5`. */
 export function nameRanks(ranks: number[]): string {

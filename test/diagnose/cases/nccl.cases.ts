@@ -15,6 +15,9 @@ async function logged(id, warning, says) {
   };
 }
 
+const retrying = await logOf(
+  'NCCL INFO socketPollConnect: connect to 192.0.2.1<1> returned No route to host, retrying (1/34)',
+);
 const absent = unavailable('library-missing', 'libnccl.so.2: cannot open shared object file: No such file');
 const damaged = unavailable('library-missing', '/usr/lib/libnccl.so.2: invalid ELF header');
 const cutShort = unavailable('timed-out', 'ncclCommInitRank was cut short after 0.1 s');
@@ -104,6 +107,12 @@ export const cases = [
     fires: () => stoppedAt('all-reduce', [hung, hung], { change: onOneGpu }),
     lookAlike: () => tested(),
     says: 'did not finish in time',
+  },
+  {
+    id: 'nccl-hangs',
+    fires: () => stoppedAt('all-reduce', [hung, hung], { change: () => ({ log: retrying }) }),
+    lookAlike: () => tested({ change: () => ({ log: retrying }) }),
+    says: /a wrong interface or a firewall[\s\S]*No route to host/,
   },
   {
     id: 'nccl-wrong-data',

@@ -81,6 +81,7 @@ it('a log gives the routes, and no cause from a warning that NCCL got past', asy
     interface: 'ib0',
     routes: ['SHM', 'NET/GDRDMA'],
     warnings: ['Call to ibv_open_device failed'],
+    isRetrying: false,
     clue: null,
   });
 });

@@ -3,7 +3,14 @@ import { unavailable } from '../../../src/snapshot/reading';
 import { summarizeLog } from '../../../src/workloads/nccl/job/log';
 import { machine } from '../../diagnose/cases/machines';
 
-export const quietLog = { network: 'IB', interface: 'eth0', routes: ['P2P'], warnings: [], clue: null };
+export const quietLog = {
+  network: 'IB',
+  interface: 'eth0',
+  routes: ['P2P'],
+  warnings: [],
+  isRetrying: false,
+  clue: null,
+};
 
 /** Two ranks on two GPUs, whose bus bandwidth for an all-reduce is `rate`. `change` alters each rank. */
 export function section({ rate = 400, change = (_rank) => ({}), ...rest } = {}) {

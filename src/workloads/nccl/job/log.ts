@@ -5,7 +5,9 @@ import type { RankLog } from '../../../snapshot/schema';
 const mostWarnings = 4;
 const longestWarning = 300;
 
-const isWarning = (line: string) => / NCCL WARN |NCCL INFO .*onnect.*retrying/.test(line);
+const retry = /NCCL INFO .*onnect.*retrying/;
+
+const isWarning = (line: string) => line.includes(' NCCL WARN ') || retry.test(line);
 
 function routeIn(line: string): string | undefined {
   if (line.includes('NCCL INFO NVLS comm ')) return 'NVLS';
@@ -37,6 +39,7 @@ export async function summarizeLog(whole: string, ofFailedStage: string): Promis
     interface: /NCCL INFO Bootstrap ?: Using (?:\[0\])?([^\s:]{1,64})/.exec(whole)?.[1] ?? null,
     routes: ncclRoutes.filter((route) => routes.has(route)),
     warnings: [...new Set(messages)].slice(-mostWarnings),
+    isRetrying: retry.test(ofFailedStage),
     clue: await clueIn(ofFailedStage.split('\n').filter(isWarning)),
   };
 }

@@ -38,7 +38,7 @@ export function causeOf(section: NcclSection): Cause | undefined {
   // A full /dev/shm shows as SIGBUS, after NCCL has warned of it.
   if (died.length > 0 && !died.some(({ rank }) => ownCause && clues[rank] === ownCause)) return cause('died', died);
   const refused = faults.filter(({ reason }) => reason.unavailable !== 'timed-out');
-  const first = refused.filter(({ reason }) => !(reason.status === remoteError && reason.detail.startsWith('nccl')));
+  const first = refused.filter(({ reason }) => reason.status !== remoteError);
   const failedAlone = first.some(({ rank }) => !clues[rank]?.isCause);
   const logged = ownCause ?? (failedAlone ? undefined : causes[0]);
   if (logged) return cause('logged', first.length > 0 ? first : faults, logged);

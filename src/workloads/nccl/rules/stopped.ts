@@ -92,7 +92,7 @@ export const ncclRankDied = ncclRule(
 function suspectOfHang({ stop, runs, ranks }: NcclSection): { title: string } & Pick<Detection, 'fix'> {
   const isFirstCollective = stop?.stage === 'all-reduce' && runs.length === 0;
   const spansNodes = layoutOf(ranks).nodeCount > 1;
-  const retries = ranks.some(({ log }) => known(known(log)?.warnings)?.some((text) => text.endsWith('retrying')));
+  const retries = ranks.some(({ log }) => known(log)?.isRetrying);
   if (retries || (stop?.stage === 'init' && spansNodes))
     return {
       title: 'NCCL hangs as it connects, likely through a wrong interface or a firewall',

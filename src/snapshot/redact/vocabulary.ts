@@ -83,8 +83,7 @@ const spoken = setOf(`
   ada grid jetson laptop max mesa mobile orin quadro tesla thor titan
   an and as at be but by cannot context device directory do does error exist failed for found from had has here is it
   its left needs no object of on one only or out permission read required returned such that the this to two up used
-  was with wrote
-  cut short`);
+  was with wrote cut short`);
 
 /** Longer numbers are accounts, jobs and serials. */
 const number = /^\d{1,4}(?:gb|xx?)?$/;

@@ -106,6 +106,7 @@ EXPORT int ncclCommInitRank(Shared **communicator, int count, UniqueId id, int o
   const char *route = setting("FAKE_NCCL_ROUTE", getenv("NCCL_HOSTID") ? "NET/Socket/0" : "P2P/CUMEM");
   say("NCCL INFO Using network %s", strstr(route, "NET/IB") ? "IB" : "Socket");
   if (count > 1) say("NCCL INFO Channel 00/0 : %d[0] -> %d[1] via %s", rank, (rank + 1) % count, route);
+  say("NCCL INFO ncclCommInitRank rank %d nranks %d - Init COMPLETE", rank, count);
   return 0;
 }
 

@@ -79,10 +79,12 @@ async function bundle(name, entry, core) {
 async function toCommonJs(text) {
   const { code } = await transform(text, { ...common, format: 'cjs', supported: { 'dynamic-import': false } });
   // esbuild would hand out a copy of the exports, whose one shared getter slows every call between two chunks.
-  return code.replace(
+  const direct = code.replace(
     /module\.\s*exports\s*=\s*[\w$]+\(\s*([\w$]+)\s*\)/,
     'module.exports=Object.defineProperty($1,"__esModule",{value:true})',
   );
+  // The helpers that made that copy are now unused, in each of some 170 files.
+  return (await transform(direct, { ...common, treeShaking: true })).code;
 }
 
 function licenceOf(folder) {

@@ -2,9 +2,9 @@ import { fn } from '../ffi/bind';
 import type { Api } from '../ffi/library';
 import { input, out } from '../ffi/parameters';
 import { handle, int, opaque, size, struct, uint64 } from '../ffi/types';
-import { libraryStatusNames } from '../tables/library-status';
+import { ncclStatusNames } from '../tables/nccl-status';
 
-export const ncclApi: Api = { name: { names: libraryStatusNames.nccl }, anchorSymbol: 'ncclGetUniqueId', reasons: {} };
+export const ncclApi: Api = { name: { names: ncclStatusNames }, anchorSymbol: 'ncclGetUniqueId', reasons: {} };
 
 export const ncclConstants = { ncclUint32: 3, ncclSum: 0 } as const;
 

@@ -1,3 +1,5 @@
+import { ncclStatusNames as nccl } from './nccl-status';
+
 type Names = Readonly<Record<number, string>>;
 
 /** Every cublasStatus_t of CUDA 13.2. */
@@ -79,19 +81,6 @@ const cudnn: Names = {
   5002: 'CUDNN_STATUS_EXECUTION_FAILED_CUBLAS',
   5003: 'CUDNN_STATUS_EXECUTION_FAILED_CUDART',
   5004: 'CUDNN_STATUS_EXECUTION_FAILED_CURAND',
-};
-
-/** Every ncclResult_t of NCCL 2.32. */
-const nccl: Names = {
-  0: 'ncclSuccess',
-  1: 'ncclUnhandledCudaError',
-  2: 'ncclSystemError',
-  3: 'ncclInternalError',
-  4: 'ncclInvalidArgument',
-  5: 'ncclInvalidUsage',
-  6: 'ncclRemoteError',
-  7: 'ncclInProgress',
-  8: 'ncclTimeout',
 };
 
 /** Every nvrtcResult of CUDA 13.2. */

@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { benchBandwidth } from './bandwidth';
 import { benchBinary } from './binary';
+import { benchBurn } from './burn';
 import { benchDoctor, benchPackages } from './doctor';
 import { benchExplain } from './explain';
 import { benchFleet } from './fleet';
@@ -28,6 +29,7 @@ const onGpu = {
   run: benchRun,
   selftest: benchSelftest,
   bandwidth: benchBandwidth,
+  burn: benchBurn,
 };
 
 const groups = { ...anywhere, ...onGpu };

@@ -1,11 +1,16 @@
 import { interleavedMedians } from './measure';
 
-export function report(name, figure, limit, unit, detail = '') {
-  const holds = figure <= limit;
-  if (!holds) process.exitCode = 1;
-  const shown = (number) => `${Number(number.toPrecision(3))}${unit}`;
-  console.log(`${holds ? 'ok  ' : 'MISS'} ${name}: ${shown(figure)} (at most ${shown(limit)}) ${detail}`);
-}
+const reporter =
+  (bound, holds) =>
+  (name, figure, limit, unit, detail = '') => {
+    const isMet = holds(figure, limit);
+    if (!isMet) process.exitCode = 1;
+    const shown = (number) => `${Number(number?.toPrecision(4))}${unit}`;
+    console.log(`${isMet ? 'ok  ' : 'MISS'} ${name}: ${shown(figure)} (${bound} ${shown(limit)}) ${detail}`);
+  };
+
+export const report = reporter('at most', (figure, limit) => figure <= limit);
+export const reportAtLeast = reporter('at least', (figure, limit) => figure >= limit);
 
 export function reportRatio(name, oursMs, theirsMs, limit) {
   report(name, oursMs / theirsMs, limit, ' ×', `${oursMs.toFixed(0)} ms against ${theirsMs.toFixed(0)} ms`);

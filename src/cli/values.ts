@@ -1,5 +1,6 @@
-import { type FamilyId, familyIds } from '../snapshot/families';
+import { familyIds } from '../snapshot/families';
 import { InputError } from '../snapshot/input-error';
+import { loadIds } from '../snapshot/loads';
 
 function refuse(text: string, examples: string): never {
   throw new InputError(`"${text}" is not ${examples}`);
@@ -76,14 +77,19 @@ export function parseName(text: string): string {
   return text.trim() || refuse(text, "a part of a GPU's name");
 }
 
-/** In the order in which they run, and each once. */
-export function parseFamilies(text: string): FamilyId[] {
-  const words = text
-    .toLowerCase()
-    .replaceAll('_', '-')
-    .split(/[,\s]+/)
-    .filter(Boolean);
-  const unknown = words.length === 0 ? text : words.find((word) => !familyIds.some((id) => id === word));
-  if (unknown !== undefined) refuse(unknown.slice(0, 40), `a family. The families are ${familyIds.join(', ')}`);
-  return familyIds.filter((id) => words.includes(id));
-}
+/** Parses a list of ids, and gives them in the order in which they run, each once. */
+const idsAmong =
+  <Id extends string>(ids: readonly Id[], one: string, many: string) =>
+  (text: string): Id[] => {
+    const words = text
+      .toLowerCase()
+      .replaceAll('_', '-')
+      .split(/[,\s]+/)
+      .filter(Boolean);
+    const unknown = words.length === 0 ? text : words.find((word) => !ids.some((id) => id === word));
+    if (unknown !== undefined) refuse(unknown.slice(0, 40), `a ${one}. The ${many} are ${ids.join(', ')}`);
+    return ids.filter((id) => words.includes(id));
+  };
+
+export const parseFamilies = idsAmong(familyIds, 'family', 'families');
+export const parseLoads = idsAmong(loadIds, 'load', 'loads');

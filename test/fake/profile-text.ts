@@ -101,7 +101,9 @@ function gpuSection(gpu: Gpu, firstInstance: number, options: InstallOptions): S
   const mode = (answer: Gpu['eccMode']) => numbersOf(answer, (value) => [value.enabled, value.enabledAfterReset]);
   const pci = pciOf(gpu);
   return {
+    defaultPowerLimitMilliwatts: gpu.powerLimitMilliwatts,
     ...Object.fromEntries(plainKeys),
+    xidEvents: gpu.xidEvents,
     ...commonKeys(gpu, gpu.name, options),
     ...processLists(gpu.processes),
     ...linkKeys(gpu),

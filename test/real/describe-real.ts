@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, it } from 'vitest';
-import { libraryHeaders, nvidiaDir, nvidiaFiles } from './nvidia-files';
+import { assembler, libraryHeaders, nvidiaDir, nvidiaFiles } from './nvidia-files';
 
 /** One of each kind that `interop` is tested with. */
 export const graphicsFiles = [
@@ -12,7 +12,7 @@ export const graphicsFiles = [
 ];
 
 function whatIsMissing(otherFiles: string[]): string | undefined {
-  const folders = [...Object.values(nvidiaFiles), ...Object.values(libraryHeaders)];
+  const folders = [...Object.values(nvidiaFiles), ...Object.values(libraryHeaders), assembler];
   const missing = folders.filter(({ root }) => !existsSync(join(root, '.installed')));
   const releases = missing.map(({ release }) => release).join(', ');
   if (releases) return `NVIDIA's files for CUDA ${releases} are not in ${nvidiaDir}; .ci/install-nvidia installs them`;

@@ -53,3 +53,6 @@ export const libraryHeaders = {
   '13.2': headersOnly('13.2-headers'),
   nccl: headersOnly('nccl-headers'),
 };
+
+/** CUDA 12.9's is the one ptxas that has every target from Volta to 12.1. */
+export const assembler = { release: 'ptxas', root: join(nvidiaDir, 'ptxas') };

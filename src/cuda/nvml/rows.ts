@@ -132,6 +132,7 @@ export const nvmlRows = {
   getTemperatureV1: fn('nvmlDeviceGetTemperature', { device, sensor: input(int), value: out(uint) }),
   getPowerMilliwatts: deviceNumber('nvmlDeviceGetPowerUsage'),
   getPowerLimitMilliwatts: deviceNumber('nvmlDeviceGetEnforcedPowerLimit'),
+  getDefaultPowerLimitMilliwatts: deviceNumber('nvmlDeviceGetPowerManagementDefaultLimit'),
   getFanPercent: deviceNumber('nvmlDeviceGetFanSpeed'),
   getPerformanceState: deviceNumber('nvmlDeviceGetPerformanceState'),
   getClock: deviceClock('nvmlDeviceGetClockInfo'),

@@ -1,9 +1,10 @@
-/** What `selftest` passes to the driver, under the header's own names. */
+/** What the workloads pass to the driver, under the header's own names. */
 export const cu = {
   CUDA_ARRAY3D_SURFACE_LDST: 2,
   CUDA_ERROR_INVALID_RESOURCE_CONFIGURATION: 915,
   CU_AD_FORMAT_UNSIGNED_INT32: 3,
   CU_DEV_RESOURCE_TYPE_SM: 1,
+  CU_EVENT_BLOCKING_SYNC: 1,
   CU_EVENT_DISABLE_TIMING: 2,
   CU_EVENT_INTERPROCESS: 4,
   CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES: 8,

@@ -27,6 +27,7 @@ export const DriverStatus = {
   EccUncorrectable: 214,
   NoBinaryForGpu: 209,
   JitCompilerNotFound: 221,
+  UnsupportedPtxVersion: 222,
   JitCompilationDisabled: 223,
   OperatingSystem: 304,
   NotFound: 500,

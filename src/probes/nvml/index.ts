@@ -1,23 +1,18 @@
 import { bind } from '../../cuda/ffi/bind';
-import { openLibrary } from '../../cuda/ffi/library';
-import { nvmlApi } from '../../cuda/nvml/rows';
-import { driverLibraryToLoad } from '../../host/libraries/driver-file';
 import { type NvmlGroup, pending } from '../../snapshot/probe-protocol';
 import { field, isKnown, mapReading, type Reading } from '../../snapshot/reading';
 import type { NvmlDevice, NvmlSection } from '../../snapshot/schema';
 import type { Probe } from '../probe';
 import { forEachDevice, promised } from '../properties';
+import { openNvml } from './open';
 import { everyProperty, identity, propertyGroups } from './properties';
 import { deviceRows, type Nvml } from './subject';
 
 /** Kept between the requests of `memory --watch`, which would otherwise initialise NVML for each frame. */
 let opened: Reading<{ path: string; nvml: Nvml; init?: Reading<true> }> | undefined;
 
-function open({ request, host, reporter }: Probe) {
-  const file = request.overrides.libnvml ?? driverLibraryToLoad(host, 'libnvidia-ml');
-  const library = openLibrary(nvmlApi, file, reporter.announce);
-  return mapReading(library, (loaded) => ({ path: loaded.path, nvml: bind(loaded, deviceRows) }));
-}
+const open = (probe: Probe) =>
+  mapReading(openNvml(probe), (loaded) => ({ path: loaded.path, nvml: bind(loaded, deviceRows) }));
 
 function readDevices(probe: Probe, nvml: Nvml, groups: NvmlGroup[]): void {
   const wanted: Partial<typeof everyProperty> = { ...identity };

@@ -7,7 +7,7 @@ const vendorField = anyOf(`
   uuid deviceUuids pciBusId remotePciBusId pcieBridges deviceId computeCapability vbiosVersion driverVersion cudaVersion glibcVersion
   attributes.key driverModel performanceState throttleReasons computeMode virtualization fabric.state handleTypes
   fabricHealth.(?:summary|conditions) recoveryAction
-  system.platform system.arch toolVersion createdAt (?:parts|families).id foundVia (?:copies|frameworks|imports|activity).name`);
+  system.platform system.arch toolVersion createdAt (?:parts|families|loads).id instruction reasons.reason foundVia (?:copies|frameworks|imports|activity).name`);
 
 /** What the site words as it likes, with or without a slash. Paths are also found by their look, in any field. */
 const siteField = anyOf(`

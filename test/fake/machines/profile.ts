@@ -98,6 +98,10 @@ export interface Gpu extends HasMemory {
   temperatureCelsius: Answer<number>;
   powerDrawMilliwatts: Answer<number>;
   powerLimitMilliwatts: Answer<number>;
+  /** The same as the limit, if not given. */
+  defaultPowerLimitMilliwatts?: number;
+  /** Every Xid that NVML has raised as an event. */
+  xidEvents?: number[];
   fanPercent: Answer<number>;
   performanceState: Answer<number>;
   throttleMask: Answer<number>;

@@ -1,11 +1,10 @@
 import { bind } from '../../../cuda/ffi/bind';
-import { openLibrary } from '../../../cuda/ffi/library';
 import { hostLinkRows } from '../../../cuda/nvml/host-link-rows';
-import { nvmlApi, nvmlRows } from '../../../cuda/nvml/rows';
-import { driverLibraryToLoad } from '../../../host/libraries/driver-file';
+import { nvmlRows } from '../../../cuda/nvml/rows';
 import { readSlot } from '../../../host/system/pci';
 import { isWsl, readIsLaptop } from '../../../host/system/platform';
 import { must } from '../../../probes/gpu/must';
+import { openNvml } from '../../../probes/nvml/open';
 import type { Probe } from '../../../probes/probe';
 import { field, isKnown, known, mapReading, type Reading, unavailable } from '../../../snapshot/reading';
 import type { HostLink, PcieLink } from '../../../snapshot/schema';
@@ -56,12 +55,12 @@ function whileCopying<T>({ cuda, pinned, pageable, destination }: Workspace, rea
 
 /** Only for use within `untilFailure`. */
 export function readHostLink(
-  { request, host, reporter }: Probe,
+  probe: Probe,
   workspace: Workspace,
   { nvmlIndex, pciBusId }: { nvmlIndex: number; pciBusId: string | undefined },
 ): HostLink {
-  const file = request.overrides.libnvml ?? driverLibraryToLoad(host, 'libnvidia-ml');
-  const nvml = bind(must(openLibrary(nvmlApi, file, reporter.announce)), { ...nvmlRows, ...hostLinkRows });
+  const { host } = probe;
+  const nvml = bind(must(openNvml(probe)), { ...nvmlRows, ...hostLinkRows });
   must(nvml.init());
   const gpu = { device: must(nvml.getDevice({ index: nvmlIndex })).device };
   const most = linkOf(nvml.getMaxPcieGeneration(gpu), nvml.getMaxPcieLanes(gpu));

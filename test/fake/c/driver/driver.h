@@ -63,5 +63,7 @@ void perform(const Work *work);
 // Fails, and spoils every capture under way, unless this thread has relaxed its capture mode.
 int check_no_capture(void);
 
+int launch_burn(const char *kernel, unsigned block_count, void **arguments);
+
 void release_pools_to_threshold(void);
 void change_graph_memory(int device, int64_t bytes);

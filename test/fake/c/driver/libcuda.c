@@ -244,6 +244,7 @@ EXPORT int cuLaunchKernel(const char *kernel, unsigned grid_x, unsigned grid_y, 
                           unsigned block_y, unsigned block_z, unsigned shared_bytes, void *stream, void **arguments,
                           void **extra) {
   BEGIN_CONTEXT_CALL();
+  if (kernel && strncmp(kernel, "burn_", 5) == 0) return launch_burn(kernel, grid_x, arguments);
   if (!kernel || shared_bytes || extra || grid_y * grid_z * block_y * block_z != 1) return INVALID_VALUE;
   return submit(stream, (Work){KERNEL, .to = *(void **)arguments[0], .grid = grid_x, .block = block_x, .kernel = kernel});
 }

@@ -1,0 +1,31 @@
+import type { Answer } from '../../cli/answer';
+import type { CommonOptions } from '../../cli/options';
+import { examineWorkload, verdictAnswer } from '../../inspection/workload-verdict';
+import { type LoadId, usualBurnSeconds } from '../../snapshot/loads';
+import { known } from '../../snapshot/reading';
+import { burn } from '../../workloads/burn';
+import { burnResults, burnVerdict } from '../../workloads/burn/results';
+import { burnView } from '../../workloads/burn/view';
+
+export interface BurnOptions {
+  seconds?: number;
+  only?: LoadId[];
+  force?: boolean;
+}
+
+export async function runBurn(options: CommonOptions & BurnOptions): Promise<Answer> {
+  const { seconds = usualBurnSeconds, only, force } = options;
+  const examination = await examineWorkload(burn({ seconds, only, force }), options);
+  const { machine, gpus, findings } = examination;
+  const results = burnResults(gpus, machine.snapshot, machine.gpus);
+  const wasInterrupted = known(machine.snapshot.burn)?.wasInterrupted ?? false;
+  return verdictAnswer(
+    examination,
+    {
+      command: 'burn',
+      ...burnVerdict(results, findings, only !== undefined),
+      view: (ok, reservations) => burnView(results, ok, reservations, wasInterrupted),
+    },
+    options,
+  );
+}

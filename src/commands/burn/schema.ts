@@ -1,0 +1,3 @@
+import { burnData } from '../../workloads/burn/schema';
+
+export const documents = { burn: [burnData] };

@@ -1,0 +1,56 @@
+import { type UsableDevice, usableDevices } from '../../machine/cuda-devices';
+import type { Gpu } from '../../machine/gpu';
+import { field, known, type Reading } from '../../snapshot/reading';
+import type { DeviceBurn, LoadFigures, Snapshot } from '../../snapshot/schema';
+import { peakOf } from './peaks';
+
+export type Burnt = UsableDevice & DeviceBurn;
+
+/** The CUDA devices of these GPUs that `burn` reached, each with what it found. */
+export function burntDevices(gpus: Gpu[], snapshot: Snapshot): Burnt[] {
+  const section = known(snapshot.burn)?.devices;
+  if (!section) return [];
+  return usableDevices(gpus, snapshot).flatMap((device) => {
+    const found = section.find(({ index }) => index === device.cuda.index);
+    return found ? { ...device, ...found } : [];
+  });
+}
+
+export interface Speed {
+  /** Over the whole load, with the pauses between launches. */
+  teraopsPerSecond: number;
+  /** While the kernels ran, which a busy host does not lower. */
+  teraopsInKernels: number;
+  megahertz: number;
+  percentOfPeak: number | undefined;
+}
+
+/** One load on one device. */
+export interface Measurement {
+  device: Burnt;
+  id: string;
+  outcome: Reading<LoadFigures>;
+  speed: Speed | undefined;
+}
+
+function speedOf(device: Burnt, id: string, figures: LoadFigures | undefined): Speed | undefined {
+  if (!figures || !('operations' in figures.work) || figures.seconds === 0 || figures.work.operations === 0)
+    return undefined;
+  const { operations, operationsPerClock, megahertz, multiprocessorCount } = figures.work;
+  const peak = peakOf(device.cuda, id);
+  return {
+    teraopsPerSecond: operations / figures.seconds / 1e12,
+    teraopsInKernels: (operationsPerClock * multiprocessorCount * megahertz) / 1e6,
+    megahertz,
+    percentOfPeak: peak && (100 * operationsPerClock) / peak,
+  };
+}
+
+export const measurementsOf = (devices: Burnt[]): Measurement[] =>
+  devices.flatMap((device) =>
+    device.loads.map(({ id, outcome }) => ({ device, id, outcome, speed: speedOf(device, id, known(outcome)) })),
+  );
+
+/** Other work took turns with ours, so our speed says nothing of the GPU. */
+export const isTimeShared = ({ wasShared, gpu }: Burnt): boolean =>
+  wasShared || field(gpu.nvml, 'virtualization') === 'vgpu';

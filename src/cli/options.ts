@@ -6,6 +6,7 @@ import { asSentence } from '../render/text';
 import { InputError } from '../snapshot/input-error';
 import { drawingFormats, type Format, formats, verdictFormats } from './formats';
 import { notice } from './streams';
+import { parseDuration } from './values';
 
 export interface CommonOptions {
   json?: true;
@@ -28,14 +29,7 @@ export function formatOf({ json, format }: Pick<CommonOptions, 'json' | 'format'
   return json ? 'json' : (format ?? 'table');
 }
 
-/** Node's timers overflow beyond 2^31 ms. */
-const longestSeconds = 2_000_000;
-
-export function parseSeconds(text: string): number {
-  const seconds = /^(\d+\.?\d*|\.\d+)s?$/.test(text) ? Number.parseFloat(text) : 0;
-  if (seconds <= 0) throw new InvalidArgumentError('Give a number of seconds above 0.');
-  return Math.min(seconds, longestSeconds);
-}
+export const parseSeconds = asArgumentParser(parseDuration);
 
 /** The path is made absolute, since the loader would search its own folders for a bare name. */
 function parseLibraryPath(text: string): string {

@@ -93,3 +93,12 @@ const idsAmong =
 
 export const parseFamilies = idsAmong(familyIds, 'family', 'families');
 export const parseLoads = idsAmong(loadIds, 'load', 'loads');
+
+/** Node's timers overflow beyond 2^31 ms. */
+const longestSeconds = 2_000_000;
+
+export function parseDuration(text: string): number {
+  const seconds = /^(\d+\.?\d*|\.\d+)s?$/.test(text) ? Number.parseFloat(text) : 0;
+  if (seconds <= 0) throw new InputError('give a number of seconds above 0');
+  return Math.min(seconds, longestSeconds);
+}

@@ -1,6 +1,7 @@
 import type { CommandDefinition } from '../cli/definition';
 import { bandwidth } from './bandwidth';
 import { binary } from './binary';
+import { burn } from './burn';
 import { check } from './check';
 import { completion } from './completion';
 import { devices } from './devices';
@@ -35,6 +36,7 @@ export const commands: CommandDefinition[] = [
   binary,
   peers,
   bandwidth,
+  burn,
   nccl,
   selftest,
   symbols,

@@ -31,6 +31,7 @@ export const sectionNames = [
   'bandwidth',
   'selftest',
   'interop',
+  'burn',
   'nccl',
   'trials',
   'withoutVisibleDevices',

@@ -13,6 +13,7 @@ import './run';
 import './peers';
 import './bandwidth';
 import './nccl';
+import './burn';
 import './selftest';
 import './symbols';
 import './interop';

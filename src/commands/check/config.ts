@@ -27,8 +27,10 @@ function valueFor(key: string, value: unknown): unknown {
     throw new InputError('it should be a list of finding ids');
   }
   if (key === 'feature' && Array.isArray(value)) return valueFor(key, value.join());
+  const setting = valueSettings[key as keyof typeof valueSettings];
+  if ('preset' in setting && typeof value === 'boolean') return value ? setting.parse(setting.preset) : undefined;
   if (typeof value !== 'string') throw new InputError('it should be text or a number');
-  return valueSettings[key as keyof typeof valueSettings].parse(value);
+  return setting.parse(value);
 }
 
 /** A key that is passed over would be a requirement that is never checked, so each must be known, and given once. */

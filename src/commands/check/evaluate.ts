@@ -9,7 +9,7 @@ import type { Finding } from '../../snapshot/finding';
 import { field, firstKnown, isKnown, notCollected, type Reading, wasCollected } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
 import type { Requirement, Settings } from './settings';
-import { featureRequirement, ncclRequirement, peersRequirement } from './workloads';
+import { burnRequirement, featureRequirement, ncclRequirement, peersRequirement } from './workloads';
 
 interface Facts extends Scope {
   findings: Finding[];
@@ -149,6 +149,7 @@ export function evaluate(settings: Settings, facts: Facts): Requirement[] {
     !facts.passive && kernelRequirement(facts),
     settings.peers && peersRequirement(machine.snapshot, usable),
     settings.nccl && ncclRequirement(machine.snapshot),
+    settings.burn && burnRequirement(machine, gpus, facts.findings),
     ...(settings.feature ?? []).map((id) => featureRequirement(machine.snapshot, usable, id)),
     findingsRequirement(facts, Boolean(settings.strict)),
   ].filter((requirement) => typeof requirement === 'object');

@@ -17,8 +17,12 @@ export const check: CommandDefinition<Settings & { config?: string }> = {
   description:
     'Whether this machine meets what a CI job needs. Besides the requirements given, a kernel must give the right result on each GPU, and there must be no error about the driver or the hardware. Python is examined only with --python.',
   options: [
-    ...Object.entries(valueSettings).map(([key, { placeholder, help, parse }]) => {
-      const option = new Option(`--${kebabCase(key)} <${placeholder}>`, help);
+    ...Object.entries(valueSettings).map(([key, setting]) => {
+      const { placeholder, help, parse } = setting;
+      const option =
+        'preset' in setting
+          ? new Option(`--${kebabCase(key)} [${placeholder}]`, help).preset(setting.preset)
+          : new Option(`--${kebabCase(key)} <${placeholder}>`, help);
       return key === 'feature'
         ? option.argParser(adding(valueSettings.feature.parse))
         : option.argParser(once(asArgumentParser<unknown>(parse)));

@@ -28,14 +28,15 @@ async function readConfig({ config, from, timeout }: Options): Promise<Config> {
 }
 
 async function workloadsFor(options: Options): Promise<Workload[]> {
-  const { peers, feature, nccl } = options;
-  const first = Object.entries({ peers, feature, nccl }).find(([, isAsked]) => isAsked);
+  const { peers, feature, nccl, burn } = options;
+  const first = Object.entries({ peers, feature, nccl, burn }).find(([, isAsked]) => isAsked);
   if (!first) return [];
   (await import('../../inspection/run-workloads')).forbidPassive(options, `--${first[0]}`);
   return [
     ...(peers ? [(await import('../../workloads/peers')).peers] : []),
     ...(feature ? [(await import('../../workloads/selftest')).selftest(feature)] : []),
     ...(nccl ? [(await import('../../workloads/nccl')).nccl({ isRequired: true })] : []),
+    ...(burn ? [(await import('../../workloads/burn')).burn({ seconds: burn })] : []),
   ];
 }
 

@@ -3,12 +3,14 @@ import {
   parseCount,
   parseCudaVersion,
   parseDriverVersion,
+  parseDuration,
   parseFamilies,
   parseName,
   parseSize,
 } from '../../cli/values';
+import { usualBurnSeconds } from '../../snapshot/loads';
 
-/** One row gives an option of `check`, its help, and its key in a --config file. */
+/** One row gives an option of `check`, its help, and its key in a --config file. With a preset, the value may be left out. */
 export const valueSettings = {
   gpus: { placeholder: 'count', parse: parseCount, help: 'CUDA sees at least this many GPUs (default: 1)' },
   minCuda: {
@@ -26,6 +28,12 @@ export const valueSettings = {
   minFreeMemory: { placeholder: 'size', parse: parseSize, help: 'each GPU has this much free' },
   name: { placeholder: 'text', parse: parseName, help: "each GPU's name contains this, in any case" },
   feature: { placeholder: 'families', parse: parseFamilies, help: 'these families of selftest pass on each GPU' },
+  burn: {
+    placeholder: 'seconds',
+    parse: parseDuration,
+    help: `burn passes (default: ${usualBurnSeconds} seconds)`,
+    preset: String(usualBurnSeconds),
+  },
 };
 
 export const flagSettings = {

@@ -1,7 +1,11 @@
+import type { Machine } from '../../machine';
 import type { UsableDevice } from '../../machine/cuda-devices';
+import type { Gpu } from '../../machine/gpu';
+import type { Finding } from '../../snapshot/finding';
 import type { SectionName } from '../../snapshot/format';
 import { wasCollected } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
+import { burnResults, burnVerdict } from '../../workloads/burn/results';
 import { ncclVerdict } from '../../workloads/nccl/verdict';
 import { peerVerdict } from '../../workloads/peers/verdict';
 import { familyResults } from '../../workloads/selftest/results';
@@ -44,4 +48,12 @@ export function ncclRequirement(snapshot: Snapshot): Requirement {
   if (!wasCollected(snapshot.nccl)) return { ...wanted, ...unsaved('nccl') };
   const { ok, decided, summary } = ncclVerdict(snapshot.nccl);
   return { ...wanted, actual: summary, ok, decided };
+}
+
+/** The verdict of `burn` on the selected GPUs. */
+export function burnRequirement({ snapshot, gpus: allGpus }: Machine, gpus: Gpu[], findings: Finding[]): Requirement {
+  const wanted = { name: 'burn', expected: 'right results at full speed' };
+  if (!wasCollected(snapshot.burn)) return { ...wanted, ...unsaved('burn') };
+  const { passes, isDecided, objection } = burnVerdict(burnResults(gpus, snapshot, allGpus), findings);
+  return { ...wanted, actual: objection ?? (passes ? 'pass' : 'no GPU'), ok: passes, decided: isDecided };
 }

@@ -1,16 +1,21 @@
 import { Option } from 'commander';
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
-import { asArgumentParser } from '../../cli/options';
+import { asArgumentParser, parseSeconds } from '../../cli/options';
 import { parseRankCount } from '../../cli/values';
+import { usualBurnSeconds } from '../../snapshot/loads';
+import type { ReportOptions } from './run';
 
-export const report: CommandDefinition<{ output?: string; includePrivate?: true; prove?: true; ncclRanks?: number }> = {
+export const report: CommandDefinition<ReportOptions> = {
   name: 'report',
   summary: 'save this machine as a snapshot, or as Markdown for a bug report',
   description:
     'Save this machine as a snapshot that --from replays, or as Markdown for a bug report. The names of hosts, users and private folders, serial numbers and command arguments are left out, so it is safe to publish.',
   options: [
     new Option('-o, --output <file>', 'write to this file, or to one named after the host in this folder'),
-    new Option('--prove', 'also run and save selftest, bandwidth, peers --verify, interop and nccl'),
+    new Option('--prove', 'also run and save selftest, bandwidth, peers --verify, interop, nccl and a brief burn'),
+    new Option('--burn [seconds]', `also run and save burn (default: ${usualBurnSeconds})`)
+      .preset(String(usualBurnSeconds))
+      .argParser(parseSeconds),
     new Option('--nccl-ranks <count>', 'with --prove, as --ranks of nccl').argParser(asArgumentParser(parseRankCount)),
     new Option('--include-private', 'keep all names, serial numbers and command arguments'),
   ],

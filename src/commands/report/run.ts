@@ -27,7 +27,15 @@ import { workloadsWith } from '../../workloads';
 import { hostFileIn, namesFolder } from './host-file';
 import { loadSections, reportBlocks } from './view';
 
-type Options = CommonOptions & { output?: string; includePrivate?: true; prove?: true; ncclRanks?: number };
+export interface ReportOptions {
+  output?: string;
+  includePrivate?: true;
+  prove?: true;
+  ncclRanks?: number;
+  burn?: number;
+}
+
+type Options = CommonOptions & ReportOptions;
 
 const loginVariables = ['USER', 'LOGNAME', 'USERNAME', 'SUDO_USER', 'DOAS_USER', 'JUPYTERHUB_USER', 'SLURM_JOB_USER'];
 
@@ -92,11 +100,17 @@ function fileFor(output: string, { system }: Snapshot, extension: string): strin
 
 export async function runReport(options: Options, commands: CommandDefinition[]): Promise<Answer | TextAnswer> {
   const format = /\.md$/i.test(options.output ?? '') ? 'markdown' : formatOf(options);
-  if (options.prove && isReplay(options)) throw new InputError('--prove needs this machine, not a snapshot');
-  if (options.prove) forbidPassive(options, '--prove');
+  const asked = workloadsWith(options.ncclRanks, options.burn).filter(
+    ({ section }) => options.prove || (options.burn && section === 'burn'),
+  );
+  if (asked.length > 0) {
+    const option = options.prove ? '--prove' : '--burn';
+    if (isReplay(options)) throw new InputError(`${option} needs this machine, not a snapshot`);
+    forbidPassive(options, option);
+  }
   if (options.ncclRanks && !options.prove) throw new InputError('--nccl-ranks is for --prove');
   const whole = await examine(reportPlan, topics, options);
-  if (options.prove) await addWorkloads(whole, options, workloadsWith(options.ncclRanks));
+  await addWorkloads(whole, options, asked);
   const snapshot = options.includePrivate
     ? whole
     : boundedIfReplay(options, () => (whole.redacted ? redact(whole, []) : redact(whole, localUsers(), accountsAmong)));

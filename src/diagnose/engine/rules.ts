@@ -2,6 +2,17 @@ import type { FindingId } from '../../snapshot/finding';
 import { workloads } from '../../workloads';
 import { copyFailed, pcieLinkDegraded, pcieSlotNarrow } from '../../workloads/bandwidth/rules';
 import {
+  burnClockLow,
+  burnLoadFailed,
+  burnNewErrors,
+  burnPowerBrake,
+  burnPowerLimitLowered,
+  burnSlowerThanNeighbours,
+  burnSlowForItsClock,
+  burnTooHot,
+  burnWrongResult,
+} from '../../workloads/burn/rules';
+import {
   interopComputeOnlyGpu,
   interopNotOnWsl,
   interopWrongOs,
@@ -233,6 +244,15 @@ const order = [
   copyFailed,
   pcieLinkDegraded,
   pcieSlotNarrow,
+  burnWrongResult,
+  burnLoadFailed,
+  burnNewErrors,
+  burnTooHot,
+  burnPowerBrake,
+  burnPowerLimitLowered,
+  burnClockLow,
+  burnSlowForItsClock,
+  burnSlowerThanNeighbours,
   ...ncclRules,
   interopNotOnWsl,
   interopComputeOnlyGpu,

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { snapshotFormat, snapshotVersion } from '../format';
 import { bandwidthSection } from './bandwidth';
+import { burnSection } from './burn';
 import { compilersSection } from './compilers';
 import { driverSection, runtimesSection } from './driver';
 import { frameworksSection, importsSection, packagesSection, programsSection } from './frameworks';
@@ -67,6 +68,7 @@ export const snapshotSchema = v.object({
   selftest: reading(selftestSection),
   interop: reading(interopSection),
   nccl: reading(ncclSection),
+  burn: reading(burnSection),
   trials: reading(trialsSection),
   /** The UUIDs that CUDA lists with CUDA_VISIBLE_DEVICES unset. Asked only when it lists none with the variable. */
   withoutVisibleDevices: reading(deviceList(text)),
@@ -77,6 +79,7 @@ export type ProbeFault = v.InferOutput<typeof probeFault>;
 export type Activity = NonNullable<ProbeFault['activity']>;
 
 export type * from './bandwidth';
+export type * from './burn';
 export type * from './change';
 export type * from './compilers';
 export type * from './driver';

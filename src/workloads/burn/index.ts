@@ -1,12 +1,25 @@
+import type { Machine } from '../../machine';
 import { type LoadId, loadIds } from '../../snapshot/loads';
 import { known, mapReading, notCollected } from '../../snapshot/reading';
 import type { Compared, Workload } from '../workload';
+import { isJudged } from './causes';
+import { burntDevices, measurementsOf } from './measurements';
 import { burnResults } from './results';
 
 interface Asked {
   seconds: number;
   only?: readonly LoadId[] | undefined;
   force?: boolean | undefined;
+}
+
+/** A job waits for its slowest GPU. The model is part of the item, so that only its like is held against it. */
+function slowestRates({ gpus, snapshot }: Machine): [string, number][] {
+  const rates = new Map<string, number>();
+  for (const { id, device, speed } of measurementsOf(burntDevices(gpus, snapshot)).filter(isJudged)) {
+    const item = `${id} on ${known(device.cuda.name) ?? 'an unnamed GPU'}`;
+    if (speed) rates.set(item, Math.min(rates.get(item) ?? Infinity, speed.teraopsInKernels));
+  }
+  return [...rates];
 }
 
 export const burn = ({ seconds, only, force }: Asked): Workload<'burn'> => ({
@@ -41,5 +54,6 @@ export const burn = ({ seconds, only, force }: Asked): Workload<'burn'> => ({
           ({ id, device, status }): Compared => [id, device.gpu, status === 'skipped' ? undefined : status],
         ),
       ),
+    rates: { title: 'Burn rate', unit: 'TOPS', read: slowestRates },
   },
 });

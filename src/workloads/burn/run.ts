@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { StageRunner } from '../../collect/stages';
+import type { StageRunner } from '../../collect/stages';
 import type { LoadId } from '../../snapshot/loads';
 import { field, isKnown, known, mapReading, type Reading, reasonOf, unavailable } from '../../snapshot/reading';
 import type { BurnSection, DeviceBurn, LoadFigures } from '../../snapshot/schema';
@@ -33,7 +33,7 @@ class Burner {
     private readonly candidate: Candidate,
     private readonly interruption: AbortSignal,
   ) {
-    this.runner = new StageRunner(run.runner.settings);
+    this.runner = run.runner.another();
   }
 
   async burn({ ids, seconds }: BurnSettings, onProgress: () => void): Promise<void> {

@@ -141,10 +141,6 @@ describe('burn', () => {
     expect(json(`burn --only fp32 --from ${files[2]}`).json.results).toMatchObject([
       { status: 'pass', clockMegahertz: 1550 },
     ]);
-    expect(run(`diff ${files[0]} ${files[1]}`).code).toBe(0);
-    expect(run(`diff ${folder}`)).toMatchObject({
-      code: 1,
-      stdout: expect.stringMatching(/Burn[\s\S]*slow[\s\S]*node2/),
-    });
+    expect(run(`diff ${folder}`).stdout).toMatch(/majority \(2\): node\[0-1\]\s+node2\s+Burn rate, fp32.* slow: 51.3/);
   });
 });

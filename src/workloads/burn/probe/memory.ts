@@ -1,4 +1,3 @@
-import { type Pattern, patterns, sumOf } from './patterns';
 import { launchRows } from '../../../cuda/driver/launch-rows';
 import { bind } from '../../../cuda/ffi/bind';
 import { expect, must, stop } from '../../../probes/gpu/must';
@@ -6,6 +5,7 @@ import { busyIfNoRoom } from '../../../probes/gpu/no-room';
 import type { Workbench } from '../../../probes/gpu/workbench';
 import { reasonOf } from '../../../snapshot/reading';
 import { didNotRun, type Load, nothingWrong } from './load';
+import { type Pattern, patterns, sumOf } from './patterns';
 import sweepPtx from './sweep.ptx';
 
 /** One launch covers a block, in under a millisecond on an H100. */

@@ -28,4 +28,3 @@ export function sumOf({ step, offset }: Pattern, start: bigint, end: bigint): bi
   const indexSum = (start / 8n) * count + (count * (count - 1n)) / 2n;
   return wrapped(indexSum * step + count * offset + count / 2n);
 }
-

@@ -230,7 +230,7 @@ describe('run', () => {
     });
   });
 
-  // These run one at a time. A kernel that spins slows every other process, and two dumps at once can stall the GPU.
+  // One at a time: when two processes on one GPU are asked for a dump at once, one of them may never write it.
   describe('names a hang', () => {
     for (const [source, kernel] of [
       [native, /^slow/],

@@ -15,7 +15,8 @@ export interface Hang {
 
 /** Time is counted in looks, so that a pause (Ctrl-Z, a frozen container) is not taken for a hang. */
 const looksPerPeriod = 10;
-const patienceMs = { forDump: 15_000, afterDump: 3000, afterSignal: 5000 };
+/** On an H200 with driver 580, a dump of a running kernel came over ten seconds after it was asked for. */
+const patienceMs = { forDump: 60_000, afterDump: 3000, afterSignal: 5000 };
 
 const progressOf = (traces: ProcessTrace[]) => traces.reduce((sum, { progress }) => sum + progress + 1, 0);
 

@@ -143,7 +143,7 @@ int main(int, char **words) {
   }
   if (is("stuck")) {
     launch_healthy(values, 3, stream);
-    slow<<<1, 32, 0, stream>>>(40000000000LL); // @stuck
+    slow<<<1, 32, 0, stream>>>(120000000000LL); // @stuck
     launch_healthy(values, 3, stream);
   }
   check(cudaStreamSynchronize(stream)); // @wait

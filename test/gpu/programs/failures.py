@@ -97,7 +97,7 @@ def capture(torch):
 def stuck(torch):
     values = torch.zeros(8, device="cuda") + 1
     values[0].item()
-    torch.cuda._sleep(40_000_000_000)  # @stuck
+    torch.cuda._sleep(120_000_000_000)  # @stuck
     print(values[0].item())  # @wait
 
 

@@ -46,7 +46,8 @@ export class MemoryLoad implements Load {
     const { bench, held, next } = this;
     const [start, end] = this.blocks[this.place] ?? [0n, 0n];
     bench.cuda.fill({ to: this.tally, value: 0, count: 2 * tallyWords + flagCount });
-    const settings = [held ?? next, next].flatMap(({ step, offset }) => [step, offset]);
+    // Fresh memory is mostly zeros. The first pass is not checked, but it is slow if every thread finds a difference.
+    const settings = [held ?? { step: 0n, offset: 0n }, next].flatMap(({ step, offset }) => [step, offset]);
     bench.launch(this.kernel, [start, end, this.tally, ...settings], { grid: this.grid, block: [256] });
     const words = bench.read(this.tally, 2 * tallyWords + flagCount);
     if (held) this.check(words, sumOf(held, start, end));

@@ -20,7 +20,7 @@ export const inspectOptions = v.strictObject({
     'Stop waiting after this long. The default is 30.',
   ),
   from: option(word, 'Answer from this snapshot file.'),
-  demo: option(v.boolean(), 'Answer from the recorded H100 machine that ships in the package.'),
+  demo: option(v.boolean(), 'Answer from the recorded machine that ships in the package.'),
   libcuda: library,
   libnvml: library,
 });

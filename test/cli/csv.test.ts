@@ -22,6 +22,7 @@ import { versionsColumns } from '../../src/commands/versions/view';
 import { csvColumns } from '../../src/render/csv';
 import { unavailable } from '../../src/snapshot/reading';
 import { bandwidthColumns } from '../../src/workloads/bandwidth/view';
+import { burnColumns } from '../../src/workloads/burn/view';
 import { ncclColumns } from '../../src/workloads/nccl/view';
 import { pairColumns, verifiedPairColumns } from '../../src/workloads/peers/view';
 import { resultColumns } from '../../src/workloads/results-view';
@@ -48,6 +49,7 @@ const declaredColumns = {
   peers: pairColumns,
   'peers --verify': verifiedPairColumns,
   bandwidth: bandwidthColumns,
+  burn: burnColumns,
   nccl: ncclColumns,
   selftest: resultColumns,
   interop: resultColumns,
@@ -127,6 +129,7 @@ describe('the declared columns', () => {
     'binary with verdicts': list('binary', 'verdicts'),
     'peers --verify': list('peers', 'pairs'),
     bandwidth: list('bandwidth', 'results'),
+    burn: list('burn', 'results'),
     selftest: list('selftest', 'results'),
     interop: list('interop', 'results'),
     symbols: [...without(list('symbols', 'symbols'), 'advice'), 'status', 'library'],

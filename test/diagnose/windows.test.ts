@@ -19,6 +19,7 @@ it('no finding on Windows gives advice for Linux', () => {
   const advice = findings.flatMap(({ id, title, fix }) =>
     [title, ...fix.map(({ text, command }) => `${text}: ${command}`)].map((line) => `${id}: ${line}`),
   );
+  expect(advice).toContain('nccl-library-missing: Run this under WSL 2, or on Linux: undefined');
   expect(new Set(findings.map(({ id }) => id)).size).toBeGreaterThan(30);
   expect([...new Set(advice.filter((line) => forLinux.test(line)))]).toEqual([]);
 });

@@ -24,7 +24,7 @@ export const devices: CommandDefinition<{ all?: true }> = {
   examples: [
     ['devices', 'one row for each GPU'],
     ['devices --all -d 0', 'everything about CUDA device 0'],
-    ['devices --demo', 'the output for a recorded H100'],
+    ['devices --demo', 'the output for a recorded GPU'],
   ],
   loadReportSection: () => sectionOf(devicesListing),
   run: (options) => runListing(options.all ? detailedListing : devicesListing, options),

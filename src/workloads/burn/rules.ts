@@ -163,7 +163,7 @@ export const burnSlowForItsClock = ofCause(
     ],
     actions: ['Make sure that nothing else uses the GPU, and run it again.'],
   },
-  (machine) => [onHost(machine, 'Check that nothing else uses this GPU', 'nvidia-smi', 'nvidia-smi')],
+  (machine) => [onHost(machine, 'Check that nothing else uses this GPU', 'nvidia-smi')],
 );
 
 export const burnSlowerThanNeighbours = ofCause(

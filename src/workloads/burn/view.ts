@@ -11,6 +11,8 @@ import type { BurnData } from './schema';
 const figureColumns = columnNames(`teraopsPerSecond percentOfPeak errorCount faultyMultiprocessors instruction
   clockMegahertz powerDrawWatts temperatureCelsius testedBytes seconds`);
 
+export const burnColumns = [...resultColumns, ...figureColumns];
+
 const rounded = (value: number | undefined) => (value === undefined ? null : Number(value.toPrecision(4)));
 
 function figuresOf({ outcome, speed, device }: BurnResult) {
@@ -88,7 +90,7 @@ export function burnView(
     ...view,
     data: { ok, interrupted, results: rows, devices },
     blocks: [...view.blocks, ...gapNotes(results)],
-    columns: [...resultColumns, ...figureColumns],
+    columns: burnColumns,
     rows,
   };
 }

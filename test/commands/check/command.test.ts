@@ -112,7 +112,7 @@ describe('check', () => {
     writeFileSync(file, Buffer.from('\ufeff{\r\n"gpus": 4,\r\n"min-memory": "80 GB"\r\n}', 'utf16le'));
     expect(rowsOf(runJson(['check', '--demo', '--config', file], {}))).toMatchObject({
       gpus: ['1', false],
-      'min-memory': ['85.52 GB', true],
+      'min-memory': [expect.stringMatching(/^[\d.]+ GB$/), true],
     });
     expect(runJson(['check', '--demo', '--config', file, '--gpus', '1'], {}).code).toBe(0);
   });

@@ -50,6 +50,12 @@ export const ncclLibraryMissing = ncclRule(
     const cause = causeOf(section);
     const isAbsent = cause?.failures.every(isLibraryAbsent);
     if (cause?.kind !== 'library' || (isAbsent && !section.isRequired)) return undefined;
+    if (snapshot.system.platform !== 'linux')
+      return {
+        title: 'NCCL exists only for Linux',
+        evidence: [],
+        fix: [{ text: 'Run this under WSL 2, or on Linux' }],
+      };
     const copies = known(snapshot.libraries)?.copies.filter(({ name }) => name === 'libnccl') ?? [];
     const unused = copies.filter(({ selectedBy, defect }) => selectedBy.length === 0 && !defect).slice(0, 3);
     return {

@@ -39,6 +39,8 @@ export function onWindows(snapshot) {
     kernelLog: onlyLinux,
     moduleOnDisk: onlyLinux,
   });
+  // No rank gets further than its library there.
+  if (snapshot.nccl?.stop?.stage !== 'library') snapshot.nccl = onlyLinux;
   if (libraries.copies) {
     Object.assign(libraries, { copies: libraries.copies.flatMap(copyOnWindows), unversionedLibcuda: onlyLinux });
   }

@@ -44,6 +44,20 @@ function parseLibraryPath(text: string): string {
 export const libraryOption = (name: string): Option =>
   new Option(`--${name} <path>`, "use this file instead of the loader's choice").argParser(parseLibraryPath);
 
+function parsePid(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('It is not the id of a process.');
+}
+
+export const pidOption = (purpose: string): Option => new Option('--pid <pid>', purpose).argParser(parsePid);
+
+/** Commander's own `conflicts` does not reach from a command's option to the program's. */
+export function forbidWithPid(options: CommonOptions, ...others: (keyof CommonOptions)[]): void {
+  const names = ['from', 'demo', 'libcuda', 'libnvml', 'libcudart', ...others] as const;
+  const given = names.find((name) => options[name] !== undefined);
+  if (given) throw new InputError(`--pid asks about a running process as it is, and cannot be used with --${given}`);
+}
+
 /** Lets commander name the option in the message. */
 export function asArgumentParser<T>(parse: (text: string) => T): (text: string) => T {
   return (text) => {

@@ -177,7 +177,10 @@ export class ProbeProcess {
 /** A library that writes to a descriptor it does not own costs one record, not the command. */
 function parseRecord<Value>(line: string): ProbeRecord<Value> | undefined {
   try {
-    return line.startsWith('{') ? JSON.parse(line) : undefined;
+    const record = line.startsWith('{') ? JSON.parse(line) : undefined;
+    // Under --pid the probe may be another user's, so no path may lead out of the snapshot.
+    const isPlainKey = (key: unknown) => typeof key === 'number' || (typeof key === 'string' && key !== '__proto__');
+    return record && 'path' in record && !record.path.every(isPlainKey) ? undefined : record;
   } catch {
     return undefined;
   }

@@ -1,6 +1,6 @@
 import koffi, { type LibraryHandle } from 'koffi';
 
-export const processConstants = { PR_SET_PDEATHSIG: 1, SIGKILL: 9, RLIMIT_CORE: 4, RLIMIT_AS: 9 } as const;
+export const processConstants = { PR_SET_PDEATHSIG: 1, SIGKILL: 9, RLIMIT_CORE: 4, RLIMIT_AS: 9, F_SETFD: 2 } as const;
 
 const isLinux = process.platform === 'linux';
 
@@ -29,6 +29,15 @@ export function liftAddressSpaceLimit(): void {
   const softAndHard = new BigUint64Array(2);
   limitCall('getrlimit')(processConstants.RLIMIT_AS, softAndHard);
   limitCall('setrlimit')(processConstants.RLIMIT_AS, softAndHard.copyWithin(0, 1));
+}
+
+/** Starts another program in this process, with the same first four descriptors. Node has marked those to be closed. */
+export function replaceProcess(words: string[], variables: string[]): never {
+  const fcntl = ownProcess().func('fcntl', 'int', ['int', 'int', 'int']);
+  for (const descriptor of [0, 1, 2, 3]) fcntl(descriptor, processConstants.F_SETFD, 0);
+  const execve = ownProcess().func('execve', 'int', ['const char *', 'const char **', 'const char **']);
+  execve(words[0], [...words, null], [...variables, null]);
+  throw new Error(`execve failed with errno ${koffi.errno()}`);
 }
 
 /** The path by which the loader reached a library, links unresolved. */

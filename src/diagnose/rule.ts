@@ -28,10 +28,11 @@ export type StepId = (typeof stepIds)[number];
  * - `hardware`: the health of a GPU that works
  * - `setup`: what lies in wait for some programs, though CUDA works
  * - `python`: the frameworks
+ * - `process`: what the process that --pid names has loaded
  *
  * `doctor` runs all of these. The topic `interop` is for that command alone.
  */
-export const topics = ['driver', 'libraries', 'runtime', 'launch', 'hardware', 'setup', 'python'] as const;
+export const topics = ['driver', 'libraries', 'runtime', 'launch', 'hardware', 'setup', 'python', 'process'] as const;
 
 export type Topic = (typeof topics)[number] | 'interop';
 

@@ -1,5 +1,6 @@
 import { findLibraries } from '../host/libraries';
 import { findModuleOnDisk } from '../host/linux/module-on-disk';
+import { readProcess } from '../host/process';
 import { findPythonEnvironment } from '../host/python/environment';
 import { readLoadedModule } from '../host/system/nvidia-module';
 import { findToolkits } from '../host/toolkits';
@@ -32,6 +33,10 @@ export function probeLibraries(probe: Probe, { scope, loaded }: Extract<Task, { 
 
 export function probeToolkits(probe: Probe): void {
   probe.results.set('toolkits', findToolkits(probe.host, known(pythonOf(probe))));
+}
+
+export function probeProcess({ host, results }: Probe, pid: number): void {
+  results.set('process', readProcess(host, pid));
 }
 
 export function probeModuleOnDisk({ host, results }: Probe): void {

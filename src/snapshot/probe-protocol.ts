@@ -1,5 +1,6 @@
 import type { ExportTable } from './export-table';
 import { isUnavailable, type Reading, unavailable } from './reading';
+import type { RunningProcess } from './running-process';
 import type { Activity, LibraryOverrides, Snapshot } from './schema';
 
 /** NVML properties beyond a GPU's identity and memory, which are always read. */
@@ -43,6 +44,7 @@ export type Task =
   | { section: 'stage'; stage: Stage }
   | { section: 'exports'; paths: string[] }
   | { section: 'ladder'; ordinals: (number | null)[]; extras: LaunchExtras }
+  | { section: 'process'; pid: number }
   | { section: 'demangle'; names: string[] }
   | { section: 'libraries'; scope: 'driver' | 'all'; loaded?: LibraryOverrides }
   | { section: 'nvml'; groups: NvmlGroup[] }
@@ -65,6 +67,7 @@ export interface ProbeRequest {
 /** All that a probe may answer with: the sections of a snapshot, and the results of the tasks that fill none. */
 export interface ProbeResults extends Snapshot {
   exports: Reading<ExportTable>[];
+  process: Reading<RunningProcess>;
   /** A name that could not be made readable is null. */
   demangle: (string | null)[];
   /** `RunStage` gives the caller the type that the stage's function returns. */

@@ -1,16 +1,20 @@
 import { Option } from 'commander';
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
+import { forbidWithPid, pidOption } from '../../cli/options';
 import { topics } from '../../diagnose/rule';
 import { examine, wholePlan } from '../../inspection/examine';
 import { isReplay } from '../../inspection/source';
 import { InputError } from '../../snapshot/input-error';
 
-export const doctor: CommandDefinition<{ import?: true }> = {
+export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
   name: 'doctor',
   summary: 'whether CUDA works here; if not, the cause and the fix (the default)',
   description:
     'Whether CUDA works here; if not, the cause and the fix. It takes the steps that a program does, up to a kernel whose result it checks, and examines the Python frameworks from their files. It changes nothing.',
-  options: [new Option('--import', 'also import each framework and ask what it sees; takes seconds')],
+  options: [
+    new Option('--import', 'also import each framework and ask what it sees; takes seconds'),
+    pidOption("use this running process's variables, folder, user and Python"),
+  ],
   commonOptions: [...listingOptions, ...toolkitOptions, '--device', '--passive'],
   isDefault: true,
   isVerdict: true,
@@ -18,11 +22,16 @@ export const doctor: CommandDefinition<{ import?: true }> = {
     ['doctor', 'the same as plain cuda-inspect'],
     ['doctor --passive', 'create no context on a GPU'],
     ['doctor --python .venv --import', 'ask the frameworks too'],
+    ['doctor --pid 4242', 'for a notebook or a service'],
     ['doctor --from machine.json', "diagnose someone's snapshot"],
   ],
   async run(options) {
     if (options.import && isReplay(options)) throw new InputError('--import needs this machine, not a snapshot');
     const plan = { ...wholePlan, imports: options.import };
+    if (options.pid !== undefined) {
+      forbidWithPid(options);
+      return (await import('./process')).doctorOfProcess(options.pid, plan, options);
+    }
     const [snapshot, { doctorAnswer }] = await Promise.all([
       examine(plan, topics, options),
       import('./run'),

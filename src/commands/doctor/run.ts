@@ -1,6 +1,6 @@
 import type { Answer } from '../../cli/answer';
 import type { CommonOptions } from '../../cli/options';
-import { diagnosisOf } from '../../inspection/diagnosis';
+import { diagnosisOf, type Reach } from '../../inspection/diagnosis';
 import { boundedView } from '../../inspection/source';
 import { columnNames } from '../../render/csv';
 import { known, mapReading, reasonOf } from '../../snapshot/reading';
@@ -21,8 +21,8 @@ function frameworksIn(snapshot: Snapshot): DoctorData['frameworks'] {
   return reasonOf(frameworks) === 'not-found' ? [] : frameworks;
 }
 
-export function doctorAnswer(snapshot: Snapshot, options: CommonOptions): Answer {
-  const { steps, packages, notExamined, ...diagnosis } = diagnosisOf(snapshot, options);
+export function doctorAnswer(snapshot: Snapshot, options: CommonOptions, reach?: Reach): Answer {
+  const { steps, packages, notExamined, ...diagnosis } = diagnosisOf(snapshot, options, reach);
   return boundedView(options, () => {
     const data: DoctorData = {
       ok: diagnosis.ok,

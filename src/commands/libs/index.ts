@@ -1,4 +1,5 @@
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
+import { forbidWithPid, pidOption } from '../../cli/options';
 import { type Listing, runListing, sectionOf } from '../../inspection/listing';
 
 const libsListing: Listing = {
@@ -9,14 +10,20 @@ const libsListing: Listing = {
   loadView: async () => (await import('./view')).libsView,
 };
 
-export const libs: CommandDefinition = {
+export const libs: CommandDefinition<{ pid?: number }> = {
   name: 'libs',
   summary: 'every copy of each CUDA library, and which one loads',
+  options: [pidOption('only the copies that this running process has loaded')],
   commonOptions: [...listingOptions, '--device', ...toolkitOptions],
   examples: [
     ['libs', 'with the active Python environment'],
     ['libs --format csv', 'whole paths, one copy a line'],
+    ['libs --pid 4242', 'what a running process has loaded'],
   ],
   loadReportSection: () => sectionOf(libsListing, 'Libraries'),
-  run: (options) => runListing(libsListing, options),
+  async run(options) {
+    if (options.pid === undefined) return runListing(libsListing, options);
+    forbidWithPid(options, 'python', 'device');
+    return (await import('./process')).libsOfProcess(options.pid, options);
+  },
 };

@@ -1,5 +1,6 @@
 // What only a look at the machine can add once the program has ended.
 import type { CommonOptions } from '../../cli/options';
+import { adoptSurroundings } from '../../collect/spawn';
 import { topics } from '../../diagnose/rule';
 import { examine, wholePlan } from '../../inspection/examine';
 import type { Failure } from '../../inspection/failure/schema';
@@ -12,13 +13,12 @@ import { known } from '../../snapshot/reading';
 
 /** Puts the program's variables in the place of ours, for the probes to inherit. */
 function adoptVariables(variables: Record<string, string>, prefixes: string[], observer: string): void {
-  for (const name of Object.keys(process.env)) {
-    if (prefixes.some((prefix) => `${name}=`.startsWith(prefix))) delete process.env[name];
-  }
-  Object.assign(process.env, variables);
+  const ours = Object.entries(process.env).filter(
+    ([name]) => !prefixes.some((prefix) => `${name}=`.startsWith(prefix)),
+  );
+  const { LD_PRELOAD, ...others } = { ...Object.fromEntries(ours), ...variables };
   const preloads = variables.LD_PRELOAD?.split(/[:\s]/).filter((path) => path && path !== observer);
-  if (preloads?.length) process.env.LD_PRELOAD = preloads.join(':');
-  else delete process.env.LD_PRELOAD;
+  adoptSurroundings({ variables: preloads?.length ? { ...others, LD_PRELOAD: preloads.join(':') } : others });
 }
 
 /** The errors that `doctor` finds in a process's environment, or without one in ours. */

@@ -4,6 +4,7 @@ import { concerns, type Finding, type FindingId, type Severity } from '../../sna
 import { known } from '../../snapshot/reading';
 import type { Change } from '../../snapshot/schema';
 import { namesPackage } from '../facts/packages';
+import { wordedFor } from '../process-fixes';
 import type { Detection, Explained, Remedy, Rule, Topic } from '../rule';
 import { rules } from './rules';
 
@@ -51,7 +52,9 @@ function detectAll(machine: Machine, topics: readonly Topic[]): Detected[] {
   return all;
 }
 
-function fixOf({ snapshot }: Machine, { change, ...fix }: Remedy) {
+function fixOf({ snapshot }: Machine, remedy: Remedy) {
+  const { process } = snapshot.system;
+  const { change, ...fix } = process ? wordedFor(process, remedy) : remedy;
   const trial = change && known(snapshot.trials)?.find((tried) => keyOf(tried.change) === keyOf(change));
   const outcome = trial && (trial.works ? trial.detail : `Tried, and not enough: ${trial.detail}`);
   const text = outcome ? `${fix.text}. ${outcome}` : fix.text;

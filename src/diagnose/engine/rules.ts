@@ -130,6 +130,10 @@ import { containerDeviceAccessRevoked } from '../rules/permissions/container-dev
 import { deviceNodePermission } from '../rules/permissions/device-node-permission';
 import { deviceNodesMissing } from '../rules/permissions/device-nodes-missing';
 import { sandboxBlocksCuinit } from '../rules/permissions/sandbox-blocks-cuinit';
+import { processLacksDeviceNodes } from '../rules/process/process-lacks-device-nodes';
+import { processLibraryReplaced } from '../rules/process/process-library-replaced';
+import { processLoadedOtherDriver } from '../rules/process/process-loaded-other-driver';
+import { processLoadedStub } from '../rules/process/process-loaded-stub';
 import { cudaLibraryCorrupt } from '../rules/runtime/cuda-library-corrupt';
 import { cudnnOffLoaderPath } from '../rules/runtime/cudnn-off-loader-path';
 import { driverTooOldForRuntime } from '../rules/runtime/driver-too-old-for-runtime';
@@ -223,6 +227,11 @@ const order = [
   cudaInitFailed,
   nvmlInitFailed,
   gpuUnusable,
+  // The process that --pid names is not as a new one would be.
+  processLoadedStub,
+  processLibraryReplaced,
+  processLoadedOtherDriver,
+  processLacksDeviceNodes,
   // The hardware's health.
   sramErrorsOverThreshold,
   xidErrors,

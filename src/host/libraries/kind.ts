@@ -12,6 +12,15 @@ interface Subject extends LibraryEntry {
   version: string | undefined;
 }
 
+const compatFolder = /compat(_\w+|\/lib(\.real)?)?$/;
+
+/** For a file that is gone, or in another mount namespace: the files that we see beside it tell nothing of it. */
+export function kindByPath(row: LibraryRow, path: string, isStub = path.includes('/stubs/')): LibraryCopy['kind'] {
+  if (isStub) return 'stub';
+  if (!row.driverSoname) return 'toolkit';
+  return compatFolder.test(dirname(path)) ? 'compat' : 'driver';
+}
+
 export function kindOf(disk: Disk, subject: Subject, kernelModuleVersion: string | undefined): LibraryCopy['kind'] {
   const { row, entry, version } = subject;
   const { defect, isStub } = disk.contents(entry);
@@ -44,7 +53,7 @@ function isCompat(disk: Disk, { entry, version }: Subject, kernelModuleVersion: 
   if (role === 'system' && isAlone) return false;
 
   const hasNote = Boolean(disk.contents(entry).forwardCompatibility);
-  return hasNote || differ(version, kernelModuleVersion) || /compat(_\w+|\/lib(\.real)?)?$/.test(folder);
+  return hasNote || differ(version, kernelModuleVersion) || compatFolder.test(folder);
 }
 
 function differ(left: string | undefined, right: string | undefined): boolean {

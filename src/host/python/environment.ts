@@ -8,7 +8,7 @@ import { installationAt, type Layout, prefixOf, venvAt } from './layouts';
 import { interpreterBehindShim, isShim } from './pyenv';
 import { tagPattern } from './site-packages';
 
-const interpreterName = /^(python|pypy)[\d.]*[a-z]?(\.exe|\.bat)?$/i;
+export const interpreterName = /^(python|pypy)[\d.]*[a-z]?(\.exe|\.bat)?$/i;
 
 /** The environment is found from files alone: starting a Python is slow, and runs whatever its .pth files say. */
 export function findPythonEnvironment(host: HostContext, option?: string): Reading<PythonEnvironment> {

@@ -6,6 +6,7 @@ import type { ProbeRequest } from '../../snapshot/probe-protocol';
 import { type Unavailable, unavailable } from '../../snapshot/reading';
 import { firstLineOf } from '../probe';
 import { Reporter } from '../reporter';
+import { becomeUser } from './become-user';
 import { callsNativeCode, loadNative, runTask } from './tasks';
 
 /** Blocks for each line, which saves setting up a stream; the CLI never sends one before the last is answered. */
@@ -70,5 +71,6 @@ async function serve(reporter: Reporter): Promise<void> {
   }
 }
 
+if (process.argv[2]) becomeUser(JSON.parse(process.argv[2]));
 const reporter = new Reporter();
 serve(reporter).catch((error: Error) => reporter.send({ bug: error.stack ?? String(error) }));

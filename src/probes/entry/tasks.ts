@@ -32,6 +32,8 @@ export async function runTask(probe: Probe, task: Task): Promise<void> {
       return (await import('../exports')).probeExports(probe, task.paths);
     case 'demangle':
       return (await import('../demangle')).probeDemangle(probe, task.names);
+    case 'process':
+      return (await import('../installations')).probeProcess(probe, task.pid);
     case 'host':
       return (await import('../host')).probeHost(probe);
     case 'python':

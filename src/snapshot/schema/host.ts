@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { processSection } from './process';
 import { count, deviceList, flag, reading, text } from './reading';
 
 /** What the CLI's own process knows without asking any driver or file. */
@@ -11,6 +12,8 @@ export const systemSection = v.object({
   environment: v.record(text, text),
   /** Files given with --libcuda, --libnvml and --libcudart. */
   overrides: v.object({ libcuda: v.optional(text), libnvml: v.optional(text), libcudart: v.optional(text) }),
+  /** The process that --pid names. `environment` is then its environment. */
+  process: v.optional(processSection),
 });
 
 const pciGpu = v.object({

@@ -32,7 +32,7 @@ const defect = v.picklist([
 ]);
 
 /** One file, however many links and folders lead to it. */
-const libraryCopy = v.object({
+export const libraryCopy = v.object({
   /** The catalogue's name, the same on every platform: `libcuda`, `libnvidia-ml`, `libcudart`. */
   name: text,
   /** The name that programs ask the loader for: `libcuda.so.1`, `cudart64_12.dll`. */
@@ -57,7 +57,7 @@ const libraryCopy = v.object({
 const pythonEnvironment = v.object({
   prefix: text,
   kind: v.picklist(['venv', 'conda', 'system']),
-  chosenBy: v.picklist(['option', 'VIRTUAL_ENV', 'CONDA_PREFIX', 'PATH']),
+  chosenBy: v.picklist(['option', 'VIRTUAL_ENV', 'CONDA_PREFIX', 'PATH', 'process']),
   version: reading(text),
   /** The folders, in the order in which Python searches them. */
   sitePackages: v.array(text),

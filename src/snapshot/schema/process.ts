@@ -1,0 +1,23 @@
+import * as v from 'valibot';
+import { libraryCopy } from './libraries';
+import { count, flag, reading, text } from './reading';
+
+/** What has become of a file since a process loaded it. `unknown`: its path does not lead us to that file. */
+export const fileState = v.picklist(['present', 'deleted', 'replaced', 'unknown']);
+
+const loadedCopy = v.object({ ...libraryCopy.entries, state: fileState });
+
+/** What the rules know of the process that --pid names. */
+export const processSection = v.object({
+  pid: count,
+  /** What started it, where that has its own place for variables. */
+  starter: v.nullable(v.picklist(['jupyter', 'system-service', 'user-service'])),
+  unit: v.nullable(text),
+  copies: v.array(loadedCopy),
+  kernelModuleVersion: reading(text),
+  /** We have /dev/nvidiactl, and its /dev does not. */
+  lacksDeviceNodes: flag,
+});
+
+export type LoadedCopy = v.InferOutput<typeof loadedCopy>;
+export type ProcessSection = v.InferOutput<typeof processSection>;

@@ -108,9 +108,12 @@ export function withDefaultCommand(words: string[], commands: CommandDefinition[
   if (words[0] === 'help' && words.length > 2) return [...words.slice(1), '--help'];
   if (commands.some(({ name }) => name.split(' ')[0] === words[0])) return words;
   const { operands, unknown } = createProgram(commands).parseOptions(words);
-  const namesNone =
-    operands.length === 0 && unknown.every((word) => word.startsWith('-') && word !== '--help' && word !== '-h');
   const byDefault = commands.find(({ isDefault }) => isDefault);
+  const isValue = (at: number) =>
+    byDefault?.options?.some(({ required, long }) => required && long === unknown[at - 1]);
+  const namesNone =
+    operands.length === 0 &&
+    unknown.every((word, at) => isValue(at) || (word.startsWith('-') && word !== '--help' && word !== '-h'));
   return namesNone && byDefault ? [byDefault.name, ...words] : words;
 }
 

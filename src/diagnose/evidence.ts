@@ -25,7 +25,7 @@ export function howItIsChosen(copy: LibraryCopy): string {
   return `The loader takes ${copy.path}, through ${sourceNames[copy.foundVia[0] ?? 'system-folder']}`;
 }
 
-export function withVersion(copy: LibraryCopy): string {
+export function withVersion(copy: Pick<LibraryCopy, 'path' | 'version'>): string {
   return isKnown(copy.version) ? `${copy.path} (${copy.version})` : copy.path;
 }
 

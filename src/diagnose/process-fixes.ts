@@ -2,7 +2,7 @@ import type { ProcessSection } from '../snapshot/schema/process';
 import type { Remedy } from './rule';
 import { shellWord } from './shell';
 
-const changesOnlyTheShell = /^(?:export|unset|ulimit|source|conda activate) /;
+const changesOnlyTheShell = /(?:^|&& |; )(?:export|unset|ulimit) /;
 
 function systemctl({ starter, unit }: ProcessSection, verb: string): string | undefined {
   return unit

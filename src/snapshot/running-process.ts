@@ -1,6 +1,6 @@
 import type { Reading } from './reading';
-import type { PythonEnvironment } from './schema';
-import type { ProcessSection } from './schema/process';
+import type { LibraryCopy, PythonEnvironment } from './schema';
+import type { LoadedCopy, ProcessSection } from './schema/process';
 
 export interface UserIds {
   uid: number;
@@ -11,6 +11,8 @@ export interface UserIds {
 /** A process as a probe reads it. Only `section` goes into a snapshot, since `variables` holds its secrets. */
 export interface RunningProcess {
   section: ProcessSection;
+  /** The copies of `section` in full. */
+  libraries: (LibraryCopy & LoadedCopy)[];
   name: string;
   user: UserIds;
   variables: Reading<Record<string, string>>;

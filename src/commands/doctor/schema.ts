@@ -3,8 +3,8 @@ import { stepIds } from '../../diagnose/rule';
 import { processIdentity } from '../../inspection/process/schema';
 import { described } from '../../machine/schema-parts';
 import { importsSection } from '../../snapshot/schema/frameworks';
-import { libraryCopy, pythonSection } from '../../snapshot/schema/libraries';
-import { fileState } from '../../snapshot/schema/process';
+import { pythonSection } from '../../snapshot/schema/libraries';
+import { processSection } from '../../snapshot/schema/process';
 import { flag, reading, text } from '../../snapshot/schema/reading';
 
 const step = v.object({
@@ -31,9 +31,7 @@ const doctorProcess = v.object({
   wasTried: described(flag, 'False if it was only read.'),
   notReproduced: described(v.array(text), 'What it has and the probes did not, such as `cgroup`.'),
   differingVariables: reading(v.array(v.object({ name: text, value: v.nullable(text), ours: v.nullable(text) }))),
-  libraries: v.array(
-    v.object({ name: text, path: text, version: reading(text), kind: libraryCopy.entries.kind, state: fileState }),
-  ),
+  libraries: processSection.entries.copies,
 });
 
 export const doctorData = v.object({

@@ -12,7 +12,7 @@ import { libsColumns } from './view';
 export async function libsOfProcess(pid: number, options: CommonOptions): Promise<Answer> {
   const running = await readRunningProcess(pid, commandDeadline(options.timeout));
   const { snapshot, findings } = judgeByReading(running, options);
-  const libraries = running.section.copies.map((copy) => ({ ...copy, selected: true }));
+  const libraries = running.libraries.map((copy) => ({ ...copy, selected: true }));
   const data: LibsData = { process: identityOf(running), python: snapshot.python, libraries, unreadableFolders: [] };
   return {
     command: 'libs',

@@ -10,5 +10,5 @@ export function untriedLibcuda(machine: Machine): LoadedCopy | undefined {
   if (!wasCollected(libraries)) return undefined;
   const tried = selectedCopy(machine, 'libcuda')?.realPath;
   const loaded = system.process?.copies.filter(({ name, kind }) => name === 'libcuda' && kind !== 'stub');
-  return loaded?.find((copy) => isGone(copy) || copy.realPath !== tried);
+  return loaded?.find((copy) => isGone(copy) || copy.path !== tried);
 }

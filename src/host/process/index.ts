@@ -68,21 +68,25 @@ export function readProcess(host: HostContext, pid: number): Reading<RunningProc
   const ownFiles = 'it has its own mount namespace or root, as in a container, so our files are not its files';
   const kernelModuleVersion = field(readLoadedModule(host), 'version');
   const deviceNodes = sharesFiles ? undefined : known(listFolder(host, `${folder}/root/dev`));
+  const libraries = loadedCopies(host, folder, mappings, known(kernelModuleVersion));
+  const user = userOf(host, folder);
   const found: RunningProcess = {
     section: {
       pid,
+      uid: user.uid,
       ...starterOf(env, words, textOrEmpty(host, `${folder}/cgroup`), [String(pid), parent]),
-      copies: loadedCopies(host, folder, mappings, known(kernelModuleVersion)),
+      copies: libraries.map(({ name, path, version, kind, state }) => ({ name, path, version, kind, state })),
       kernelModuleVersion,
       lacksDeviceNodes: deviceNodes?.includes('nvidiactl') === false && exists(host, host.systemPath('/dev/nvidiactl')),
     },
+    libraries,
     name: stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')')),
-    user: userOf(host, folder),
+    user,
     variables,
     workingFolder,
     python: sharesFiles
       ? pythonOf({ ...host, env, cwd }, withoutDeletedMark(program), words[0] ?? '', mappings)
-      : unavailable('not-visible', 'the process has files of its own'),
+      : unavailable('not-visible', 'none is looked for in another mount namespace'),
     obstacle: sharesFiles ? (privilegeObstacle(host, folder) ?? null) : ownFiles,
     unlikeOurs: unlikeOurs(host, folder),
   };

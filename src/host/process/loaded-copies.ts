@@ -1,6 +1,7 @@
-import { type BigIntStats, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import { known, unavailable } from '../../snapshot/reading';
+import type { RunningProcess } from '../../snapshot/running-process';
 import type { LoadedCopy } from '../../snapshot/schema/process';
 import type { HostContext } from '../context';
 import { inspect } from '../files';
@@ -27,7 +28,7 @@ function locate(host: HostContext, folder: string, root: string, { path, range, 
   // Without the mark, another inode number proves nothing: an overlay file system may have two for one file.
   const lost = isUnlinked ? (named ? 'replaced' : 'deleted') : 'unknown';
   const state: LoadedCopy['state'] = isSame ? (isKeptByNfs(path) ? 'deleted' : 'present') : lost;
-  const status: BigIntStats | undefined = isSame ? named : mapped;
+  const status = isSame ? named : mapped;
   const entry: Entry = {
     path: isSame ? byName : link,
     realPath: byName,
@@ -45,11 +46,11 @@ export function loadedCopies(
   folder: string,
   mappings: Mapping[],
   kernelModuleVersion: string | undefined,
-): LoadedCopy[] {
+): RunningProcess['libraries'] {
   const root = hasOwnNamespace(host, folder, 'mnt') ? `${folder}/root` : '';
   const disk = new Disk(host, catalogue);
   const owners = new Owners(host);
-  const copies = mappings.flatMap((mapping): LoadedCopy[] => {
+  const copies = mappings.flatMap((mapping): RunningProcess['libraries'] => {
     const { path } = mapping;
     const namedRow = disk.rowOf(basename(path));
     if (!namedRow && !isKeptByNfs(path)) return [];

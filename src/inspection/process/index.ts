@@ -28,12 +28,12 @@ export function judgeByReading({ section, python }: RunningProcess, { ignore }: 
   return { snapshot, findings: markIgnored(diagnose(machineOf(snapshot), ['process']), ignore) };
 }
 
-export function loadedTable({ section: { copies } }: RunningProcess, snapshot: Snapshot): Block {
-  if (copies.length === 0) return note('It has loaded no CUDA library so far.');
+export function loadedTable({ libraries }: RunningProcess, snapshot: Snapshot): Block {
+  if (libraries.length === 0) return note('It has loaded no CUDA library so far.');
   const titles = ['Version', 'Kind', 'File'].map((title) => ({ title }));
   return table(
     [{ title: 'Loaded', whenTight: 'wrap' }, ...titles, { title: 'Path', whenTight: 'below' }],
-    copies.map((copy) => [
+    libraries.map((copy) => [
       copy.soname,
       cell(copy.version),
       { text: copy.kind, tone: copy.kind === 'stub' ? 'bad' : undefined },

@@ -5,11 +5,18 @@ import { count, flag, reading, text } from './reading';
 /** What has become of a file since a process loaded it. `unknown`: its path does not lead us to that file. */
 export const fileState = v.picklist(['present', 'deleted', 'replaced', 'unknown']);
 
-const loadedCopy = v.object({ ...libraryCopy.entries, state: fileState });
+const loadedCopy = v.object({
+  name: text,
+  path: text,
+  version: reading(text),
+  kind: libraryCopy.entries.kind,
+  state: fileState,
+});
 
 /** What the rules know of the process that --pid names. */
 export const processSection = v.object({
   pid: count,
+  uid: count,
   /** What started it, where that has its own place for variables. */
   starter: v.nullable(v.picklist(['jupyter', 'system-service', 'user-service'])),
   unit: v.nullable(text),

@@ -21,7 +21,7 @@ function describe(running: RunningProcess, wasTried: boolean, notReproduced: str
     wasTried,
     notReproduced,
     differingVariables: isKnown(variables) ? differingVariables(variables) : variables,
-    libraries: section.copies.map(({ name, path, version, kind, state }) => ({ name, path, version, kind, state })),
+    libraries: section.copies,
   };
 }
 
@@ -99,7 +99,8 @@ export function answerByTrying(
     ],
   });
   const described = describe(running, true, notReproduced);
-  const asWhom = running.user.uid === process.geteuid?.() ? '' : ', as its user and groups';
+  const asWhom =
+    running.user.uid === process.geteuid?.() ? '' : ', as its user. Run the fixes for its Python as that user too';
   const how = `a new process was tried with the variables that it started with${asWhom}`;
   return {
     ...answer,

@@ -27,6 +27,7 @@ function joinGroup(machine: Machine, { gid, mode }: NodeAccess): Remedy {
   if (gid === 0 || (mode & 0o060) !== 0o060) {
     return { text: 'Open the nodes to their users: see NVreg_DeviceFileMode in /etc/modprobe.d, and the udev rules' };
   }
+  const { process } = machine.snapshot.system;
   switch (hostFact(machine, 'container')) {
     case 'kubernetes':
       return { text: `Add ${gid} to securityContext.supplementalGroups of the pod` };
@@ -35,7 +36,11 @@ function joinGroup(machine: Machine, { gid, mode }: NodeAccess): Remedy {
     case 'docker':
       return { text: `Start the container again with --group-add ${gid}` };
     default:
-      return { text: 'Join the group, and log in again', command: `sudo usermod -aG ${gid} "$USER"` };
+      if (!process) return { text: 'Join the group, and log in again', command: `sudo usermod -aG ${gid} "$USER"` };
+      return {
+        text: "Add the process's user to the group, and restart the service or the login that it came from",
+        command: `sudo usermod -aG ${gid} "$(id -nu ${process.uid})"`,
+      };
   }
 }
 

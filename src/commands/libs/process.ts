@@ -20,7 +20,7 @@ export async function libsOfProcess(pid: number, options: CommonOptions): Promis
     findings,
     data,
     blocks: [paragraph(titleOf(running)), loadedTable(running, snapshot), ...pythonNote(snapshot)],
-    columns: [...libsColumns, 'state'],
+    columns: libsColumns,
     rows: libraries,
   };
 }

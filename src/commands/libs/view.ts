@@ -7,7 +7,7 @@ import type { LibraryCopy, Snapshot } from '../../snapshot/schema';
 import type { LibsData } from './schema';
 
 export const libsColumns = columnNames(`name soname path realPath version kind defect.kind defect.detail foundVia
-  selectedBy package forwardCompatibility.cudaVersion forwardCompatibility.driverBranches selected`);
+  selectedBy package forwardCompatibility.cudaVersion forwardCompatibility.driverBranches selected state`);
 
 const columns: Column[] = [
   { title: 'Library', whenTight: 'wrap' },

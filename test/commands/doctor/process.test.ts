@@ -168,7 +168,8 @@ describe.runIf(isRoot)("another user's process", () => {
     const source = `#include <unistd.h>
       __attribute__((constructor)) static void say(void) { (void)!write(3, ${JSON.stringify(record)}, ${record.length}); }`;
     const LD_PRELOAD = compiled(source, 'talker.so', '-shared', '-fPIC');
-    const pid = await processWith({ ...machine.env, LD_PRELOAD }, nobody);
+    // With the GPUs hidden, further probes are started after the first records have arrived.
+    const pid = await processWith({ ...machine.env, LD_PRELOAD, CUDA_VISIBLE_DEVICES: '' }, nobody);
     expect(machine.json(`doctor --pid ${pid}`).json.process.wasTried).toBe(true);
     expect(lines()).toEqual([]);
   });

@@ -10,3 +10,8 @@ export function countsOf<T>(values: Iterable<T>): Map<T, number> {
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return counts;
 }
+
+/** Of an even number of values, the higher or the lower of the middle two. Of none, 0. */
+export function median(values: number[], tie: 'higher' | 'lower' = 'higher'): number {
+  return values.toSorted((left, right) => left - right)[(values.length - (tie === 'lower' ? 1 : 0)) >> 1] ?? 0;
+}

@@ -26,6 +26,7 @@ describeReal("the bindings of NCCL against NCCL's header", () => {
     const assertions = Object.values(ncclRows)
       .flatMap((row) => parameterAssertions(row.symbols[0], `decltype(${row.symbols[0]})`, row))
       .map((assertion) => (isDeviceAddress(assertion) ? asPointer(assertion) : assertion));
+    expect(assertions.map(({ claim }) => claim).join()).toContain('ncclUniqueId');
     const wrong = { claim: 'a wrong constant', condition: 'ncclSum == 1' };
     const headers = new Headers(toolkits.at(-1), declarations(readFileSync(header, 'utf8')));
     expect(headers.refute([...assertions, ...constantAssertions(Object.entries(ncclConstants)), wrong])).toEqual([

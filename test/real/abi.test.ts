@@ -91,7 +91,8 @@ describeReal("the bindings against NVIDIA's headers and libraries", () => {
   });
 
   it('checks every struct that the source defines', () => {
-    const sources = import.meta.glob(['../../src/**/*.ts', '!**/cuda/graphics/**'], {
+    // The graphics APIs and NCCL have headers and tests of their own.
+    const sources = import.meta.glob(['../../src/**/*.ts', '!**/cuda/graphics/**', '!**/cuda/nccl/**'], {
       query: '?raw',
       import: 'default',
       eager: true,

@@ -36,8 +36,8 @@ RARE static void load_unwinder(void) {
 
 static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data) {
   Walk *walk = data;
-  const Word *pointer = (const Word *)unwinder.pointer_of(context);
-  Word address = unwinder.return_of(context);
+  const Word *pointer = (const Word *)PEEK(unwinder.pointer_of)(context);
+  Word address = PEEK(unwinder.return_of)(context);
   if (!address || (walk->count == 0 && pointer < walk->caller)) return _URC_NO_REASON;
   walk->returns[walk->count] = address;
   walk->pointers[walk->count] = pointer;
@@ -104,7 +104,7 @@ RARE static Stack unwind(const Word *caller) {
   if (!has_looked && !PEEK(unwinder.walk)) has_looked = 1, load_unwinder();
   if (!__atomic_load_n(&unwinder.walk, __ATOMIC_ACQUIRE)) return 0;
   Walk walk = {.caller = caller};
-  unwinder.walk(add_frame, &walk);
+  PEEK(unwinder.walk)(add_frame, &walk);
   Place places[MAX_DEPTH];
   for (int at = 0; at < walk.count; at++) {
     places[at] = (Place){.address = walk.returns[at]};

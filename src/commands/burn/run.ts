@@ -4,7 +4,8 @@ import { examineWorkload, verdictAnswer } from '../../inspection/workload-verdic
 import { type LoadId, usualBurnSeconds } from '../../snapshot/loads';
 import { known } from '../../snapshot/reading';
 import { burn } from '../../workloads/burn';
-import { burnResults, burnVerdict } from '../../workloads/burn/results';
+import { burnResults } from '../../workloads/burn/results';
+import { burnVerdict } from '../../workloads/burn/verdict';
 import { burnView } from '../../workloads/burn/view';
 
 export interface BurnOptions {
@@ -15,7 +16,7 @@ export interface BurnOptions {
 
 export async function runBurn(options: CommonOptions & BurnOptions): Promise<Answer> {
   const { seconds = usualBurnSeconds, only, force } = options;
-  const examination = await examineWorkload(burn({ seconds, only, force }), options);
+  const examination = await examineWorkload(burn({ seconds, only, force, outlivesCtrlC: true }), options);
   const { machine, gpus, findings } = examination;
   const results = burnResults(gpus, machine.snapshot, machine.gpus);
   const wasInterrupted = known(machine.snapshot.burn)?.wasInterrupted ?? false;

@@ -5,7 +5,8 @@ import type { Finding } from '../../snapshot/finding';
 import type { SectionName } from '../../snapshot/format';
 import { wasCollected } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
-import { burnResults, burnVerdict } from '../../workloads/burn/results';
+import { burnResults } from '../../workloads/burn/results';
+import { burnVerdict, gapsOf } from '../../workloads/burn/verdict';
 import { ncclVerdict } from '../../workloads/nccl/verdict';
 import { peerVerdict } from '../../workloads/peers/verdict';
 import { familyResults } from '../../workloads/selftest/results';
@@ -54,6 +55,12 @@ export function ncclRequirement(snapshot: Snapshot): Requirement {
 export function burnRequirement({ snapshot, gpus: allGpus }: Machine, gpus: Gpu[], findings: Finding[]): Requirement {
   const wanted = { name: 'burn', expected: 'right results at full speed' };
   if (!wasCollected(snapshot.burn)) return { ...wanted, ...unsaved('burn') };
-  const { passes, isDecided, objection } = burnVerdict(burnResults(gpus, snapshot, allGpus), findings);
-  return { ...wanted, actual: objection ?? (passes ? 'pass' : 'no GPU'), ok: passes, decided: isDecided };
+  const results = burnResults(gpus, snapshot, allGpus);
+  const { passes, isDecided, objection } = burnVerdict(results, findings);
+  return {
+    ...wanted,
+    actual: objection ?? (passes ? ['pass', ...gapsOf(results)].join('; ') : 'no GPU'),
+    ok: passes,
+    decided: isDecided,
+  };
 }

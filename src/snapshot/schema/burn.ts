@@ -12,6 +12,7 @@ const sensors = v.object({
   /** The highest of each. */
   watts: reading(amount),
   celsius: reading(measure),
+  memoryMegahertz: reading(amount),
   limitWatts: reading(amount),
   defaultLimitWatts: reading(amount),
 });
@@ -55,7 +56,10 @@ export const burnSection = v.object({
       index: count,
       /** Others were using it, and it was loaded all the same. */
       wasShared: flag,
-      loads: listOf(v.object({ id: text, outcome: reading(figures) })),
+      /** Others had come to use it by the end. */
+      wasJoined: v.optional(flag),
+      /** `wrongBefore` has what a load got wrong before it failed. */
+      loads: listOf(v.object({ id: text, outcome: reading(figures), wrongBefore: v.optional(wrongValues) })),
       newEccErrors: reading(v.object({ corrected: count, uncorrected: count })),
       newXids: reading(listOf(count, 256)),
     }),

@@ -62,6 +62,8 @@ export const ncclSection = v.object({
   leftOut: deviceList(v.object({ index: count, reason: obstacle })),
   ranks: rankList(rank),
   runs: listOf(run),
+  /** The largest size, where the GPUs had no room for the one that was due. */
+  cutToBytes: v.optional(count),
   /** Null if every rank went through every stage. A rank that is not listed had finished the stage, or was stopped. */
   stop: v.nullable(
     v.object({

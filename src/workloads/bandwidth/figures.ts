@@ -1,6 +1,7 @@
 import { DriverStatus } from '../../cuda/tables/status';
 import { type UsableDevice, usableDevices } from '../../machine/cuda-devices';
 import type { Gpu } from '../../machine/gpu';
+import { median } from '../../snapshot/collections';
 import { type CopyId, copyIds } from '../../snapshot/copies';
 import { wasCutShort } from '../../snapshot/fault';
 import {
@@ -48,8 +49,8 @@ export interface Rates {
 const timesCounted = (id: CopyId) => (id === 'both-ways-pinned' || id === 'within-device' ? 2 : 1);
 
 function ratesOf(id: CopyId, { bytes, milliseconds }: CopyTiming): Rates {
-  const rates = milliseconds.map((time) => (timesCounted(id) * bytes) / time / 1e6).sort((left, right) => left - right);
-  return { median: rates[Math.floor(rates.length / 2)] ?? 0, slowest: Math.min(...rates), fastest: Math.max(...rates) };
+  const rates = milliseconds.map((time) => (timesCounted(id) * bytes) / time / 1e6);
+  return { median: median(rates), slowest: Math.min(...rates), fastest: Math.max(...rates) };
 }
 
 function ceilingOf(device: Measured, id: CopyId): Reading<number> {

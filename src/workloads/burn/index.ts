@@ -2,15 +2,11 @@ import type { Machine } from '../../machine';
 import { type LoadId, loadIds } from '../../snapshot/loads';
 import { known, mapReading, notCollected } from '../../snapshot/reading';
 import type { Compared, Workload } from '../workload';
-import { isJudged } from './causes';
-import { burntDevices, measurementsOf } from './measurements';
+import { burntDevices, isJudged, measurementsOf } from './measurements';
 import { burnResults } from './results';
+import type { BurnSettings } from './run';
 
-interface Asked {
-  seconds: number;
-  only?: readonly LoadId[] | undefined;
-  force?: boolean | undefined;
-}
+type Asked = Omit<BurnSettings, 'ids'> & { only?: readonly LoadId[] | undefined };
 
 /** A job waits for its slowest GPU. The model is part of the item, so that only its like is held against it. */
 function slowestRates({ gpus, snapshot }: Machine): [string, number][] {
@@ -22,10 +18,10 @@ function slowestRates({ gpus, snapshot }: Machine): [string, number][] {
   return [...rates];
 }
 
-export const burn = ({ seconds, only, force }: Asked): Workload<'burn'> => ({
+export const burn = ({ only, ...settings }: Asked): Workload<'burn'> => ({
   section: 'burn',
   plan: { driver: 'attributes' },
-  run: async (run) => (await import('./run')).burnDevices(run, { seconds, ids: only ?? loadIds, force }),
+  run: async (run) => (await import('./run')).burnDevices(run, { ...settings, ids: only ?? loadIds }),
   askedPart: ({ burn }) =>
     mapReading(burn, (section) => ({
       ...section,

@@ -1,7 +1,7 @@
 import { type UsableDevice, usableDevices } from '../../machine/cuda-devices';
 import type { Gpu } from '../../machine/gpu';
 import { field, known, type Reading } from '../../snapshot/reading';
-import type { DeviceBurn, LoadFigures, Snapshot } from '../../snapshot/schema';
+import type { DeviceBurn, LoadFigures, Snapshot, WrongValues } from '../../snapshot/schema';
 import { peakOf } from './peaks';
 
 export type Burnt = UsableDevice & DeviceBurn;
@@ -31,6 +31,7 @@ export interface Measurement {
   id: string;
   outcome: Reading<LoadFigures>;
   speed: Speed | undefined;
+  wrong: WrongValues | undefined;
 }
 
 function speedOf(device: Burnt, id: string, figures: LoadFigures | undefined): Speed | undefined {
@@ -48,9 +49,37 @@ function speedOf(device: Burnt, id: string, figures: LoadFigures | undefined): S
 
 export const measurementsOf = (devices: Burnt[]): Measurement[] =>
   devices.flatMap((device) =>
-    device.loads.map(({ id, outcome }) => ({ device, id, outcome, speed: speedOf(device, id, known(outcome)) })),
+    device.loads.map(({ id, outcome, wrongBefore }) => ({
+      device,
+      id,
+      outcome,
+      speed: speedOf(device, id, known(outcome)),
+      wrong: known(outcome)?.wrong ?? wrongBefore,
+    })),
   );
 
 /** Other work took turns with ours, so our speed says nothing of the GPU. */
 export const isTimeShared = ({ wasShared, gpu }: Burnt): boolean =>
   wasShared || field(gpu.nvml, 'virtualization') === 'vgpu';
+
+export const isJudged = ({ device, outcome }: Measurement): boolean =>
+  field(outcome, 'isComplete') === true && !isTimeShared(device);
+
+export const whole = (value: number) => Math.round(value).toLocaleString('en-US');
+
+/** Each is the id of a finding. */
+export type CauseId =
+  | 'burn-wrong-result'
+  | 'burn-load-failed'
+  | 'burn-too-hot'
+  | 'burn-power-brake'
+  | 'burn-power-limit-lowered'
+  | 'burn-clock-low'
+  | 'burn-slow-for-its-clock'
+  | 'burn-slower-than-neighbours';
+
+/** Why a measurement falls short. */
+export interface Cause {
+  id: CauseId;
+  text: string;
+}

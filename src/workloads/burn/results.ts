@@ -1,12 +1,20 @@
 import { plural } from '../../diagnose/evidence';
 import type { Gpu } from '../../machine/gpu';
 import { formatBytes } from '../../snapshot/bytes';
-import type { Finding } from '../../snapshot/finding';
 import { isKnown, known } from '../../snapshot/reading';
 import type { LoadFigures, Snapshot } from '../../snapshot/schema';
 import type { Result } from '../results-view';
-import { type Cause, causesOf, shows, whole } from './causes';
-import { type Burnt, burntDevices, isTimeShared, type Measurement, measurementsOf, type Speed } from './measurements';
+import { causesOf, isOfSharing } from './causes';
+import { shows } from './clock';
+import {
+  burntDevices,
+  type Cause,
+  isTimeShared,
+  type Measurement,
+  measurementsOf,
+  type Speed,
+  whole,
+} from './measurements';
 
 export type BurnResult = Result & Measurement & { causes: Cause[] };
 
@@ -30,20 +38,16 @@ function figuresText(measurement: Measurement, { work, sensors: reading }: LoadF
   return parts.filter(Boolean).join(', ');
 }
 
-function stateOf(measurement: Measurement, causes: Cause[]): Pick<Result, 'status' | 'detail'> {
+function stateOf(measurement: Measurement, causes: Cause[], isDoubtful: boolean): Pick<Result, 'status' | 'detail'> {
   const { outcome } = measurement;
   const texts = causes.map(({ text }) => text);
   if (!isKnown(outcome)) {
     if (causes.length > 0) return { status: 'fail', detail: texts.join('; ') };
-    const hint =
-      outcome.unavailable === 'busy' && /^(\d+ )?others? /.test(outcome.detail) ? '; --force loads it anyway' : '';
-    return {
-      status: outcome.unavailable === 'not-supported' ? 'unsupported' : 'skipped',
-      detail: outcome.detail + hint,
-    };
+    return { status: outcome.unavailable === 'not-supported' ? 'unsupported' : 'skipped', detail: outcome.detail };
   }
   const figures = figuresText(measurement, outcome);
   if (causes.length > 0) return { status: 'fail', detail: [...texts, figures].filter(Boolean).join('; ') };
+  if (isDoubtful) return { status: 'skipped', detail: `slow, but another process came to use the GPU; ${figures}` };
   if (outcome.isComplete) return { status: 'pass', detail: figures };
   return { status: 'skipped', detail: ['interrupted, with nothing wrong so far', figures].filter(Boolean).join('; ') };
 }
@@ -54,38 +58,8 @@ export function burnResults(gpus: Gpu[], snapshot: Snapshot, allGpus: Gpu[]): Bu
   return all
     .filter(({ device }) => gpus.includes(device.gpu))
     .map((measurement) => {
-      const causes = causesOf(measurement, all);
-      return { ...measurement, causes, ...stateOf(measurement, causes) };
+      const found = causesOf(measurement, all);
+      const causes = found.filter((cause) => !(measurement.device.wasJoined && isOfSharing(cause)));
+      return { ...measurement, causes, ...stateOf(measurement, causes, causes.length < found.length) };
     });
-}
-
-export function newErrorsText({ newEccErrors, newXids }: Burnt): string | undefined {
-  const { corrected = 0, uncorrected = 0 } = known(newEccErrors) ?? {};
-  const parts = [
-    uncorrected > 0 && plural(uncorrected, 'uncorrected ECC error'),
-    corrected > 0 && plural(corrected, 'corrected ECC error'),
-    ...(known(newXids) ?? []).map((code) => `Xid ${code}`),
-  ];
-  return parts.filter(Boolean).join(', ') || undefined;
-}
-
-/** A type that a GPU lacks is no failure, unless it was asked for by name. --ignore excuses a cause. */
-export function burnVerdict(results: BurnResult[], findings: Finding[], areTypesNamed = false) {
-  const counts = (id: string) => !findings.some((finding) => finding.id === id && finding.ignored);
-  const failed = results.find(
-    ({ causes, status }) => causes.some(({ id }) => counts(id)) || (areTypesNamed && status === 'unsupported'),
-  );
-  const withErrors = counts('burn-new-errors') ? results.find(({ device }) => newErrorsText(device)) : undefined;
-  const undecided = results.find(({ status, outcome }) => status === 'skipped' || known(outcome)?.isComplete === false);
-  const worst = failed ?? withErrors ?? undecided;
-  const why =
-    worst === withErrors && worst !== failed
-      ? withErrors && newErrorsText(withErrors.device)
-      : `${worst?.id}: ${worst?.detail}`;
-  return {
-    passes: !worst && results.some(({ outcome }) => isKnown(outcome)),
-    isDecided: Boolean(failed ?? withErrors) || !undecided,
-    /** The first thing that speaks against a pass. */
-    objection: worst && `CUDA ${worst.device.cuda.index}, ${why}`,
-  };
 }

@@ -5,9 +5,9 @@ import { type Remedy, type Rule, rule } from '../../diagnose/rule';
 import type { Machine } from '../../machine';
 import { type Gpu, labelOf, uuidsOf } from '../../machine/gpu';
 import { known, reasonOf, statusOf } from '../../snapshot/reading';
-import type { CauseId } from './causes';
-import { burntDevices } from './measurements';
-import { type BurnResult, burnResults, newErrorsText } from './results';
+import { burntDevices, type CauseId } from './measurements';
+import { newErrorsText, xidsAgainst } from './new-errors';
+import { type BurnResult, burnResults } from './results';
 
 const kind = { severity: 'error', step: 'hardware', topic: 'launch' } as const;
 const uuidsAmong = (devices: { gpu: Gpu }[]) => [...new Set(uuidsOf(devices.map(({ gpu }) => gpu)))];
@@ -85,13 +85,13 @@ export const burnNewErrors = rule({
   ...{ id: 'burn-new-errors' as const, ...kind },
   about: {
     meaning: 'While `burn` ran, a GPU counted ECC errors or the driver raised an Xid for it.',
-    causes: ['Its memory is failing, or it cannot bear the load.', 'With --force, another program on it faulted.'],
+    causes: ['Its memory is failing, or it cannot bear the load.'],
     actions: ['Look an Xid up with "cuda-inspect explain xid CODE". If errors come in every run, replace the GPU.'],
   },
   detect(machine) {
     const devices = burntDevices(machine.gpus, machine.snapshot).filter(newErrorsText);
     if (devices.length === 0) return undefined;
-    const [code] = devices.flatMap(({ newXids }) => known(newXids) ?? []);
+    const [code] = devices.flatMap(xidsAgainst);
     const lookUp = { text: `See what to do about Xid ${code}`, command: `cuda-inspect explain xid ${code}` };
     return {
       title: 'A GPU had errors under load',
@@ -142,8 +142,12 @@ export const burnClockLow = ofCause(
   'burn-clock-low',
   "A GPU's clock stays low under load",
   {
-    meaning: 'Under `burn`, a GPU ran far below its boost clock, and neither heat nor its power cap accounts for that.',
-    causes: ['Its clocks were locked or set low with nvidia-smi.', 'It is stuck in a state that saves power.'],
+    meaning:
+      'Under `burn`, a GPU or its memory ran far below its full clock, and neither heat nor its power cap accounts for that.',
+    causes: [
+      'Its clocks were locked or set low with nvidia-smi.',
+      'It is stuck in a state that saves power, or the server holds it down and calls that a power cap.',
+    ],
     actions: ['Unlock its clocks. If that does not help, reset it or reboot.'],
   },
   (machine, first) => [

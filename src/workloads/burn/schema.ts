@@ -22,6 +22,7 @@ export const burnData = v.object({
       seconds: figure,
     }),
   ),
+  notExamined: v.array(text),
   devices: v.array(
     v.object({
       uuid: reading(text),

@@ -6,7 +6,7 @@ import { type UsableDevice, uuidOfDevice } from '../../machine/cuda-devices';
 import { uuidDigits } from '../../machine/gpu';
 import { formatBytes } from '../../snapshot/bytes';
 import { field, firstKnown, isKnown, known, mapReading, type Reading, unavailable } from '../../snapshot/reading';
-import type { DeviceBurn, NvmlDevice, Snapshot } from '../../snapshot/schema';
+import type { DeviceBurn, GpuProcess, NvmlDevice, Snapshot } from '../../snapshot/schema';
 
 /** Who uses the GPUs and what errors they have had, with no context of ours. */
 export function lookAtGpus(settings: ProbeSettings): Promise<Snapshot> {
@@ -33,13 +33,15 @@ export function otherUseOf(look: Snapshot, device: UsableDevice): string | undef
   const holder = known(gpu?.migInstances)?.find(({ uuid }) => uuidDigits(known(uuid) ?? '?') === digits) ?? gpu;
   if (!holder) return undefined;
   // Windows lists every program that draws as one that computes, too.
-  const count = known(holder.processes)?.filter(({ types }) => !types.includes('graphics')).length ?? 0;
+  const computes = ({ types }: GpuProcess) =>
+    look.system.platform === 'win32' ? !types.includes('graphics') : types.some((type) => type !== 'graphics');
+  const count = known(holder.processes)?.filter(computes).length ?? 0;
   if (count > 0) return `${plural(count, 'other process is', 'other processes are')} using it`;
   const usedBytes = known(holder.memory)?.usedBytes ?? 0;
   return usedBytes > mostIdleBytes ? `others hold ${formatBytes(usedBytes)} of its memory` : undefined;
 }
 
-/** The driver takes a moment to let go of the probe of the launch check. */
+/** The driver takes a moment to let go of a probe of ours that has ended. */
 export async function untilOursHaveLeft(look: () => Promise<Snapshot>, devices: UsableDevice[]): Promise<Snapshot> {
   const first = await look();
   if (devices.every((device) => otherUseOf(first, device) === undefined)) return first;

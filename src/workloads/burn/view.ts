@@ -2,11 +2,12 @@ import { uuidOfDevice } from '../../machine/cuda-devices';
 import { note } from '../../render/blocks';
 import { columnNames } from '../../render/csv';
 import type { View } from '../../render/view';
-import { isKnown, known, reasonOf } from '../../snapshot/reading';
+import { known } from '../../snapshot/reading';
 import { resultColumns, resultsView } from '../results-view';
 import { isTimeShared } from './measurements';
 import type { BurnResult } from './results';
 import type { BurnData } from './schema';
+import { gapsOf } from './verdict';
 
 const figureColumns = columnNames(`teraopsPerSecond percentOfPeak errorCount faultyMultiprocessors instruction
   clockMegahertz powerDrawWatts temperatureCelsius testedBytes seconds`);
@@ -15,8 +16,8 @@ export const burnColumns = [...resultColumns, ...figureColumns];
 
 const rounded = (value: number | undefined) => (value === undefined ? null : Number(value.toPrecision(4)));
 
-function figuresOf({ outcome, speed, device }: BurnResult) {
-  const { work, wrong, sensors, seconds } = known(outcome) ?? {};
+function figuresOf({ outcome, speed, device, wrong }: BurnResult) {
+  const { work, sensors, seconds } = known(outcome) ?? {};
   return {
     teraopsPerSecond: rounded(speed?.teraopsPerSecond),
     percentOfPeak: isTimeShared(device) ? null : rounded(speed?.percentOfPeak),
@@ -31,44 +32,6 @@ function figuresOf({ outcome, speed, device }: BurnResult) {
   };
 }
 
-/** What a pass does not cover, each with the loads that it concerns. */
-const gaps: [applies: (result: BurnResult) => unknown, words: (ids: string) => string][] = [
-  [({ speed, device }) => speed && isTimeShared(device), () => 'other work shared the GPU, so its speed is not judged'],
-  [
-    ({ speed, device }) => speed && speed.percentOfPeak === undefined && !isTimeShared(device),
-    (ids) =>
-      `no verdict on the work for each clock in ${ids}: the peak is not known, or our instruction cannot reach it`,
-  ],
-  [({ outcome }) => !isKnown(known(outcome)?.sensors), (ids) => `heat and power were not read during ${ids}`],
-  [
-    ({ outcome, device }) => {
-      const work = known(outcome)?.work;
-      return (
-        work &&
-        'operations' in work &&
-        work.operations > 0 &&
-        work.multiprocessorCount < (known(device.cuda.multiprocessors) ?? 0)
-      );
-    },
-    (ids) => `some multiprocessors got no work in ${ids}`,
-  ],
-  [({ device }) => !isKnown(device.newXids), () => 'Xids could not be read'],
-  [
-    ({ device }) => !isKnown(device.newEccErrors) && reasonOf(device.newEccErrors) !== 'not-supported',
-    () => 'ECC errors could not be read',
-  ],
-];
-
-function gapNotes(results: BurnResult[]) {
-  return gaps.flatMap(([applies, words]) => {
-    const concerned = results.filter((result) => isKnown(result.outcome) && applies(result));
-    const [devices, ids] = [({ device }: BurnResult) => device.cuda.index, ({ id }: BurnResult) => id].map((pick) =>
-      [...new Set(concerned.map<unknown>(pick))].join(', '),
-    );
-    return concerned.length > 0 ? note(`CUDA ${devices}: ${words(ids ?? '')}.`) : [];
-  });
-}
-
 export function burnView(
   results: BurnResult[],
   ok: boolean,
@@ -76,8 +39,10 @@ export function burnView(
   interrupted: boolean,
 ): View<BurnData> {
   const ending = interrupted ? ['It was interrupted.'] : [];
+  const excuse = ok && results.some(({ status }) => status === 'fail') ? ['--ignore excuses what failed.'] : [];
   const caveat = ok ? ['A pass does not rule out silent corruption in other work.'] : [];
-  const view = resultsView(results, ok, [...ending, ...reservations, ...caveat]);
+  const view = resultsView(results, ok, [...ending, ...reservations, ...excuse, ...caveat]);
+  const gaps = gapsOf(results);
   const figures = results.map(figuresOf);
   const rows = view.data.results.flatMap((row, place) => (figures[place] ? { ...row, ...figures[place] } : []));
   const devices = [...new Set(results.map(({ device }) => device))].map((device) => ({
@@ -88,8 +53,8 @@ export function burnView(
   }));
   return {
     ...view,
-    data: { ok, interrupted, results: rows, devices },
-    blocks: [...view.blocks, ...gapNotes(results)],
+    data: { ok, interrupted, results: rows, devices, notExamined: gaps },
+    blocks: [...view.blocks, ...gaps.map((gap) => note(`${gap}.`))],
     columns: burnColumns,
     rows,
   };

@@ -1,9 +1,10 @@
+import { formatBytes } from '../../snapshot/bytes';
 import { collectives } from '../../snapshot/collectives';
 import { known, mapReading } from '../../snapshot/reading';
 import type { NcclSection } from '../../snapshot/schema';
 import type { Compared, Workload } from '../workload';
 import { failuresOf, isFault, isLibraryAbsent } from './failures';
-import { largestBandwidth, layoutOf, routesOf } from './figures';
+import { largestBandwidth, largestRun, layoutOf, routesOf } from './figures';
 import { demandsOf, type NcclRequest } from './request';
 
 /** An empty list says that not every GPU was tried. */
@@ -18,12 +19,13 @@ function compared(section: NcclSection): string | Compared[] {
   return routes.length > 0 ? `pass, via ${routes.join(', ')}` : 'pass';
 }
 
-/** Only the rates of a whole machine's links can be held against another's. */
+/** Only the rates of a whole machine's links can be held against another's, and only at the same size. */
 function rates(section: NcclSection | undefined): [string, number][] {
   if (!section || section.stop || section.leftOut.length > 0 || !layoutOf(section.ranks).provesLinks) return [];
   return collectives.flatMap((collective): [string, number][] => {
     const rate = largestBandwidth(section, collective);
-    return rate === undefined ? [] : [[collective, rate]];
+    const size = formatBytes(largestRun(section, collective)?.bytes ?? 0);
+    return rate === undefined ? [] : [[`${collective} of ${size} on ${section.ranks.length} ranks`, rate]];
   });
 }
 

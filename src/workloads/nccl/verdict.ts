@@ -1,4 +1,5 @@
 import { plural } from '../../diagnose/evidence';
+import { formatBytes } from '../../snapshot/bytes';
 import { collectives } from '../../snapshot/collectives';
 import { isKnown, type Reading } from '../../snapshot/reading';
 import type { NcclSection } from '../../snapshot/schema';
@@ -40,7 +41,7 @@ function whyItStopped(section: NcclSection): NcclVerdict {
 
 export function ncclVerdict(section: Reading<NcclSection>): NcclVerdict {
   if (!isKnown(section)) return undecided(`NCCL was not tried: ${section.detail}`);
-  const { ranks, runs, stop, leftOut, leastGigabytesPerSecond: least } = section;
+  const { ranks, runs, stop, leftOut, cutToBytes, leastGigabytesPerSecond: least } = section;
   const untried = leftOut.map(
     ({ index, reason }) => `CUDA ${index} was left out${isKnown(reason) ? '' : `: ${reason.detail}`}`,
   );
@@ -53,9 +54,15 @@ export function ncclVerdict(section: Reading<NcclSection>): NcclVerdict {
   if (missing) return undecided(`${missing} was not tried`);
 
   const lacksLog = ranks.some(({ log }) => !isKnown(log));
-  const covered = whatItCovers(section) + (lacksLog ? "; for want of NCCL's log, its route was not judged" : '');
+  const covered = [
+    whatItCovers(section),
+    ...(lacksLog ? ["for want of NCCL's log, its route was not judged"] : []),
+    ...(cutToBytes ? [`for want of free memory, the largest size was ${formatBytes(cutToBytes)}`] : []),
+  ].join('; ');
   const shortfall = shortfallOf(section);
-  if (shortfall !== undefined) return no(`${covered}; all-reduce reaches ${shortfall} GB/s, below ${least}`);
+  // A small size is slow on the best of links.
+  if (shortfall !== undefined)
+    return (cutToBytes ? undecided : no)(`${covered}; all-reduce reaches ${shortfall} GB/s, below ${least}`);
   if (untried.length > 0) return undecided([covered, ...untried].join('; '));
   if (least !== null && !layoutOf(ranks).provesLinks) return undecided(`${covered}, so --min-bandwidth cannot be met`);
   return { ok: true, decided: true, summary: covered };

@@ -1,3 +1,4 @@
+import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { h100, manyGpus, mig } from '../../fake/machines';
@@ -39,6 +40,21 @@ describe('burn', () => {
     expect([answer.code, idsOf(answer), statusesOf(answer)]).toEqual([1, ['burn-load-failed'], ['fail', 'fail']]);
   });
 
+  it('keeps the wrong values of a load that then fails, and gives its time to the next', () => {
+    const faults = [{ call: 'cuEventSynchronize', action: 719, fromCall: 4 }];
+    const answer = onMachine(h100(), { faults }).json('burn --seconds 0.6 --only fp32,memory', {
+      FAKE_BURN_WRONG: 'fp32 41',
+    });
+    expect(idsOf(answer)).toEqual(['burn-wrong-result', 'burn-load-failed']);
+    expect(answer.json.results).toMatchObject([{ errorCount: 3, faultyMultiprocessors: [41] }, { status: 'pass' }]);
+    expect(answer.json.results[1].seconds).toBeGreaterThanOrEqual(0.6);
+  });
+
+  it('takes a type that the driver is too old for as one that the GPU lacks', () => {
+    const faults = [{ call: 'cuFuncSetAttribute', action: 222 }];
+    expect(statusesOf(onMachine(h100(), { faults }).json('burn --only fp8'))).toEqual(['unsupported']);
+  });
+
   it('loads its GPUs side by side, and names the one that lags', () => {
     const machine = onMachine(manyGpus(3));
     const answer = machine.json('burn --seconds 0.2 --only fp32', { FAKE_BURN_CLOCKS: '1980 1600 1950' });
@@ -52,14 +68,17 @@ describe('burn', () => {
     const answer = json('burn --seconds 0.4 --only memory');
     expect([answer.code, idsOf(answer)]).toEqual([1, ['burn-power-limit-lowered']]);
     expect(answer.json.findings[0].fix[0].command).toMatch(/^sudo nvidia-smi -i GPU-[\w-]+ -pl 700$/);
-    expect(json('burn --seconds 0.4 --only memory --ignore burn-power-limit-lowered').code).toBe(0);
+    const ignoring = 'burn --seconds 0.4 --only fp32,memory --ignore burn-power-limit-lowered';
+    expect([json(ignoring).code, json(ignoring, { FAKE_BURN_CLOCKS: '210' }).code]).toEqual([0, 1]);
   });
 
   it('leaves a GPU alone that another process uses, unless it is told not to', () => {
-    const machine = onMachine(withGpu({ processes: [{ pid: 4321, types: ['compute'], usedBytes: 2 ** 20 }] }));
+    const machine = onMachine(
+      withGpu({ processes: [{ pid: 4321, types: ['compute', 'graphics'], usedBytes: 2 ** 20 }] }),
+    );
     const answer = machine.json('burn --only fp32');
     expect([answer.code, answer.json.status, launchesOn(machine)]).toEqual([1, 'unknown', []]);
-    expect(answer.json.results[0].detail).toBe('1 other process is using it; --force loads it anyway');
+    expect(answer.json.results[0].detail).toBe('1 other process is using it; "burn --force" loads it anyway');
     const forced = machine.json('burn --only fp32 --seconds 0.01 --force', { FAKE_BURN_PERCENT: '40' });
     expect([forced.code, forced.json.results[0].percentOfPeak]).toEqual([0, null]);
   });
@@ -124,11 +143,24 @@ describe('burn', () => {
       answer.code,
       answer.json.requirements.find(({ name }) => name === 'burn').actual,
     ];
-    expect(requirementOf(json('check --burn 0.1'))).toEqual([0, 'pass']);
+    expect(requirementOf(json('check --burn 0.1'))).toEqual([0, expect.stringMatching(/^pass/)]);
     expect(requirementOf(json('check --burn 0.1', { FAKE_BURN_WRONG: 'fp8 3' }))).toEqual([
       1,
       expect.stringMatching(/^CUDA 0, fp8: \d+ wrong values on multiprocessor 3/),
     ]);
+  });
+
+  it('says in check where it did not judge the speed', () => {
+    const { stdout } = onMachine(withGpu({ name: 'NVIDIA H800' })).run('check --burn 0.1 --json');
+    expect(stdout).toMatch(/"pass; CUDA 0: no verdict on the work for each clock in fp32/);
+  });
+
+  it('lets Ctrl-C end report, which then saves nothing', async () => {
+    const [machine, folder] = [onMachine(h100()), scratchFolder()];
+    const { child, ended } = machine.start(`report --burn -o ${folder}/node.json`);
+    await underWay(machine);
+    child.kill('SIGINT');
+    expect([(await ended).signal, readdirSync(folder)]).toEqual(['SIGINT', []]);
   });
 
   it('is saved by report, replayed, and tells diff the slow machine', () => {

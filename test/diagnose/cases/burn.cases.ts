@@ -3,6 +3,11 @@ import { bf16, burnt } from '../../workloads/burn/snapshots';
 
 const once = (figures, device = {}, cuda = {}) => burnt([bf16(figures)], device, cuda);
 const lowered = { limitWatts: 400, watts: 400 };
+const oneCorrected = { newEccErrors: { corrected: 1, uncorrected: 0 } };
+const sweptAt = (memoryMegahertz) => ({
+  id: 'memory',
+  outcome: bf16({ sensors: { memoryMegahertz }, work: { testedBytes: 2 ** 36, passCount: 40 } }),
+});
 
 export const cases = [
   {
@@ -61,6 +66,48 @@ export const cases = [
     says: 'ran at 345 of 1,980 MHz',
   },
   {
+    id: 'burn-clock-low',
+    fires: () => once({ megahertz: 900 }),
+    lookAlike: () => once({ megahertz: 900, sensors: { watts: 72, limitWatts: 72, defaultLimitWatts: 72 } }),
+    says: 'ran at 900 of 1,980 MHz',
+  },
+  {
+    id: 'burn-clock-low',
+    fires: () => once({ megahertz: 1300, sensors: { watts: 300 } }),
+    lookAlike: () => once({ megahertz: 1300, sensors: { watts: 300, sampleCount: 8 } }),
+    says: 'ran at 1,300 of 1,980 MHz',
+  },
+  {
+    id: 'burn-clock-low',
+    fires: () => once({}, { loads: [sweptAt(405)] }),
+    lookAlike: () => once({}, { loads: [sweptAt(2400)] }),
+    says: 'its memory ran at 405 of 2,619 MHz',
+  },
+  {
+    id: 'burn-power-limit-lowered',
+    fires: () => once({ megahertz: 210, sensors: { limitWatts: 650, watts: 650 } }),
+    lookAlike: () => once({}),
+    says: 'a limit of 650 W',
+  },
+  {
+    id: 'burn-new-errors',
+    fires: () => once({}, { newXids: [31] }),
+    lookAlike: () => once({}, { newXids: [31], wasShared: true }),
+    says: 'Xid 31',
+  },
+  {
+    id: 'burn-new-errors',
+    fires: () => once({}, oneCorrected),
+    lookAlike: () => burnt([unavailable('busy', '1 other process is using it')], oneCorrected),
+    says: '1 corrected ECC error',
+  },
+  {
+    id: 'burn-slow-for-its-clock',
+    fires: () => once({ percent: 49 }),
+    lookAlike: () => once({ percent: 49 }, { wasJoined: true }),
+    says: 'did 49%',
+  },
+  {
     id: 'burn-slow-for-its-clock',
     fires: () => once({ percent: 41 }),
     lookAlike: () => once({ percent: 25 }, {}, { name: 'NVIDIA H20' }),
@@ -69,7 +116,7 @@ export const cases = [
   {
     id: 'burn-slower-than-neighbours',
     fires: () => burnt([1650, 1300, 1700].map((megahertz) => bf16({ megahertz }))),
-    lookAlike: () => burnt([1650, 1530, 1700].map((megahertz) => bf16({ megahertz }))),
-    says: /nvml:1 .*ran 24% slower than its neighbours/,
+    lookAlike: () => burnt([1980, 1660, 1660].map((megahertz) => bf16({ megahertz }))),
+    says: /nvml:1 .*ran 21% slower than its neighbours/,
   },
 ];

@@ -98,6 +98,12 @@ export const cases = [
   },
   {
     id: 'nccl-hangs',
+    fires: () => stoppedAt('all-reduce', [hung, hung], { change: onTwoNodes() }),
+    lookAlike: () => tested(),
+    says: /firewall|NCCL_SOCKET_IFNAME/,
+  },
+  {
+    id: 'nccl-hangs',
     fires: () => stoppedAt('init', [hung, cutShort], { change: onTwoNodes() }),
     lookAlike: () => stoppedAt('init', [cutShort, cutShort]),
     says: /a wrong interface or a firewall[\s\S]*Ranks 0-1: NCCL chose the interface eth0/,
@@ -137,6 +143,12 @@ export const cases = [
     fires: () => tested({ rate: 399, leastGigabytesPerSecond: 400 }),
     lookAlike: () => tested({ rate: 400, leastGigabytesPerSecond: 400 }),
     says: 'reaches 399 GB/s, below the 400',
+  },
+  {
+    id: 'nccl-bandwidth-low',
+    fires: () => tested({ rate: 40, leastGigabytesPerSecond: 400 }),
+    lookAlike: () => tested({ rate: 40, leastGigabytesPerSecond: 400, cutToBytes: 2 ** 21 }),
+    says: 'reaches 40 GB/s',
   },
   {
     id: 'nccl-ranks-share-gpu',

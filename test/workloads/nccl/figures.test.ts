@@ -23,7 +23,7 @@ it('diff finds the slow node among rates that all differ', () => {
   const [usual, slow, ...others] = groupsOf([...fleet(471, 455, 240, 480, 449), machine()]);
   expect([usual.members, slow.members, others]).toEqual([[0, 1, 3, 4, 5], [2], []]);
   expect(slow.differences[0]).toMatchObject({
-    title: 'NCCL bus bandwidth, all-reduce',
+    title: 'NCCL bus bandwidth, all-reduce of 953.7 MiB on 2 ranks',
     reference: 'about 455 GB/s',
     value: 'slow: 240 GB/s',
   });

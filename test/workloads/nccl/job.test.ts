@@ -44,6 +44,10 @@ describe("a launcher's variables", () => {
     ]);
   });
 
+  it('leave it to the kernel to tell the nodes of mpirun apart, which may share a name', () => {
+    expect(findLaunch({ ...mpirun, MASTER_ADDR: 'head' }).nodeId).toMatch(/^[\da-f-]{36}net:/);
+  });
+
   it('give two jobs on one node two ports', () => {
     expect(findLaunch(srun).rendezvous.port).not.toBe(findLaunch({ ...srun, SLURM_JOB_ID: '8' }).rendezvous.port);
   });
@@ -51,6 +55,7 @@ describe("a launcher's variables", () => {
   it('are refused where they make no sense, or do not say where rank 0 is', () => {
     expect(() => findLaunch({ ...torchrun, RANK: '4' })).toThrow('RANK is not below WORLD_SIZE');
     expect(() => findLaunch({ ...torchrun, LOCAL_RANK: '-1' })).toThrow('LOCAL_RANK is not a number');
+    expect(() => findLaunch({ ...torchrun, LOCAL_RANK: undefined })).toThrow('or give --local');
     expect(() => findLaunch(mpirun)).toThrow('give --rendezvous');
     expect(findLaunch(mpirun, parseAddress('[::1]:4000')).rendezvous).toEqual({ host: '::1', port: 4000 });
   });

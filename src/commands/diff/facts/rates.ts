@@ -1,3 +1,4 @@
+import { median } from '../../../snapshot/collections';
 import { workloads } from '../../../workloads';
 import type { Rates } from '../../../workloads/workload';
 import type { Fact, FactValue } from '../fact';
@@ -8,16 +9,14 @@ const leastShare = 0.85;
 /** Gives every rate near the median the same text, so that only a machine that is far from it differs. */
 function nearMedianAsOne(column: FactValue[], unit: string): FactValue[] {
   const machines = column.filter((value) => value instanceof Map);
-  const medianOf = (item: string) => {
-    const rates = machines.flatMap((items) => (items.has(item) ? Number(items.get(item)) : []));
-    return rates.sort((left, right) => left - right)[rates.length >> 1] ?? 0;
-  };
+  const medianOf = (item: string) =>
+    median(machines.flatMap((items) => (items.has(item) ? Number(items.get(item)) : [])));
   const items = new Set(machines.flatMap((each) => [...each.keys()]));
   const medians = new Map([...items].map((item) => [item, medianOf(item)]));
   const shown = (rate: number) => `${Number(rate.toPrecision(3))} ${unit}`;
-  const describe = (rate: number, median = 0) => {
-    if (rate < median * leastShare) return `slow: ${shown(rate)}`;
-    return median < rate * leastShare ? `fast: ${shown(rate)}` : `about ${shown(median)}`;
+  const describe = (rate: number, usual = 0) => {
+    if (rate < usual * leastShare) return `slow: ${shown(rate)}`;
+    return usual < rate * leastShare ? `fast: ${shown(rate)}` : `about ${shown(usual)}`;
   };
   return column.map((value) =>
     value instanceof Map

@@ -6,7 +6,7 @@ import type { Workbench } from '../../../probes/gpu/workbench';
 import type { Probe } from '../../../probes/probe';
 import type { LoadId } from '../../../snapshot/loads';
 import { isKnown, mapReading, notCollected, type Reading, statusOf, unavailable } from '../../../snapshot/reading';
-import type { LoadFigures, LoadSensors } from '../../../snapshot/schema';
+import type { LoadFigures, LoadSensors, WrongValues } from '../../../snapshot/schema';
 import { instructionFor } from './instructions';
 import type { Load } from './load';
 import { MemoryLoad } from './memory';
@@ -45,7 +45,7 @@ export function prepare(probe: Probe, request: Request): Reading<true> {
   watched ??= mapReading(request.nvmlIndex, (index) => untilFailure(() => watchGpu(probe, index)));
   const load = untilFailure(() => newLoad(takeWorkbench(probe, request.ordinal), request));
   if (statusOf(load) === DriverStatus.UnsupportedPtxVersion)
-    return unavailable('not-collected', 'the driver is too old to compile this type');
+    return unavailable('not-supported', 'the driver is too old to compile this type');
   return mapReading(busyIfNoRoom(load, 'the load'), (ready) => {
     const now = performance.now();
     current = { load: ready, seconds: request.seconds, startedAt: now, sampledAt: now, sensors: notCollected };
@@ -61,8 +61,7 @@ function sampleIfDue(): void {
 
 const secondsSoFar = () => Math.max((performance.now() - current.startedAt) / 1000, current.load.gpuSeconds);
 
-/** Goes on with the load that was prepared, and gives its figures so far. */
-export const work = (): Reading<LoadFigures> =>
+const workOneSlice = (): Reading<LoadFigures> =>
   untilFailure(() => {
     const { load } = current;
     const sliceEnd = performance.now() + sliceMs;
@@ -76,4 +75,8 @@ export const work = (): Reading<LoadFigures> =>
     return { seconds: secondsSoFar(), isComplete, work: load.work, wrong: load.wrong, sensors: current.sensors };
   });
 
-export const takeXids = (): Reading<number[]> => mapReading(watched ?? notCollected, ({ xids }) => xids.take());
+/** Goes on with the load that was prepared. A failure comes with what went wrong before it, and with its Xids. */
+export function work(): { outcome: Reading<LoadFigures>; wrong: WrongValues; xids: Reading<number[]> } {
+  const outcome = workOneSlice();
+  return { outcome, wrong: current.load.wrong, xids: mapReading(watched ?? notCollected, ({ xids }) => xids.take()) };
+}

@@ -17,5 +17,3 @@ export interface Load {
 export const nothingWrong = (): WrongValues => ({ count: 0, multiprocessors: [], detail: null });
 
 export const didNotRun = 'the launch succeeded, yet the kernel did not run';
-
-export const median = (values: number[]) => values.toSorted((left, right) => left - right)[values.length >> 1] ?? 0;

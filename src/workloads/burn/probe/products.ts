@@ -2,11 +2,12 @@ import { kernelRows } from '../../../cuda/driver/execution-rows';
 import { cu } from '../../../cuda/tables/family-constants';
 import { expect } from '../../../probes/gpu/must';
 import type { Workbench } from '../../../probes/gpu/workbench';
+import { median } from '../../../snapshot/collections';
 import type { Products } from '../../../snapshot/schema';
 import { formats } from './formats';
 import type { Instruction } from './instructions';
 import { addingSteps, header, headerBytes, layoutOf, stepCount, threadsPerBlock, warpsPerBlock } from './layout';
-import { didNotRun, type Load, median, nothingWrong } from './load';
+import { didNotRun, type Load, nothingWrong } from './load';
 import { newProblem, type Problem } from './problem';
 import { cyclesPerRound, productKernel, productKernelName } from './product-kernel';
 

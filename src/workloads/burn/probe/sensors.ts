@@ -34,7 +34,7 @@ export function withSample(earlier: Reading<LoadSensors>, gpu: Subject): Reading
   const sensors = isKnown(earlier)
     ? earlier
     : {
-        ...{ sampleCount: 0, reasons: [], watts: notCollected, celsius: notCollected },
+        ...{ sampleCount: 0, reasons: [], watts: notCollected, celsius: notCollected, memoryMegahertz: notCollected },
         limitWatts: usage.powerLimitWatts(gpu),
         defaultLimitWatts: mapReading(
           gpu.nvml.getDefaultPowerLimitMilliwatts({ device: gpu.device }),
@@ -49,5 +49,6 @@ export function withSample(earlier: Reading<LoadSensors>, gpu: Subject): Reading
     reasons: [...counts].map(([reason, count]) => ({ reason, count })),
     watts: higher(sensors.watts, usage.powerDrawWatts(gpu)),
     celsius: higher(sensors.celsius, usage.temperatureCelsius(gpu)),
+    memoryMegahertz: higher(sensors.memoryMegahertz, details.memoryClockMegahertz(gpu)),
   };
 }

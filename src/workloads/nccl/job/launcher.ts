@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { readFileSync, readlinkSync } from 'node:fs';
 import { type launcherNames, maxRanks } from '../../../snapshot/collectives';
 import { InputError } from '../../../snapshot/input-error';
 
@@ -13,7 +14,7 @@ export interface Launch {
   rank: number;
   rankCount: number;
   localRank: number;
-  /** The launcher's number for this node, which tells containers with one host name apart. */
+  /** Tells nodes and containers with one host name apart. */
   nodeId: string;
   /** The same on every rank of the job. */
   jobId: string;
@@ -80,10 +81,26 @@ function rendezvousOf(env: NodeJS.ProcessEnv, row: LauncherRow, rankCount: numbe
   return { host, port: Number.isInteger(next) && next > 1 && next <= highestPort ? next : ofJob };
 }
 
+/** The same for processes that share a loopback interface, where the launcher numbers no nodes. */
+function loopbackId(): string {
+  try {
+    return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim() + readlinkSync('/proc/self/ns/net');
+  } catch {
+    return '';
+  }
+}
+
 /** Undefined outside a launcher's job, and in one of a single process, which then tests its own GPUs. */
 export function findLaunch(env: NodeJS.ProcessEnv, rendezvous?: Address): Launch | undefined {
   const row = launchers.find(({ variables }) => variables.every((name) => env[name]));
-  if (!row) return undefined;
+  if (!row) {
+    // A test of this node alone would pass for one of the whole job.
+    if (env.RANK && Number(env.WORLD_SIZE) > 1)
+      throw new InputError(
+        'RANK and WORLD_SIZE are set, but LOCAL_RANK is not; set it to join the job, or give --local',
+      );
+    return undefined;
+  }
   const [rank = 0, rankCount = 0, localRank = 0] = row.variables.map((name) => {
     if (!/^\d{1,9}$/.test(env[name] ?? '')) throw new InputError(`${name} is not a number`);
     return Number(env[name]);
@@ -97,7 +114,7 @@ export function findLaunch(env: NodeJS.ProcessEnv, rendezvous?: Address): Launch
     rank,
     rankCount,
     localRank,
-    nodeId: (row.node && env[row.node]) ?? '',
+    nodeId: (row.node && env[row.node]) ?? loopbackId(),
     jobId,
     rendezvous: rendezvous ?? rendezvousOf(env, row, rankCount, jobId),
   };

@@ -75,7 +75,11 @@ async function runCollectives(job: Lockstep, runs: NcclRun[], sizes: number[], f
 }
 
 /** Writes into `results` as it goes, up to the first stage that fails. */
-export async function runStages(job: Lockstep, results: Pick<NcclSection, 'ranks' | 'runs'>, settings: Settings) {
+export async function runStages(
+  job: Lockstep,
+  results: Pick<NcclSection, 'ranks' | 'runs' | 'cutToBytes'>,
+  settings: Settings,
+) {
   const arrivals = await job.step('meeting', arrival, (own) => arrivalOf(own, settings));
   results.ranks = ranksOf(arrivals);
   if (!areAllKnown(arrivals)) return;
@@ -96,7 +100,9 @@ export async function runStages(job: Lockstep, results: Pick<NcclSection, 'ranks
   if (!areAllKnown(rooms)) return;
   const { provesLinks, mostOnOneGpu } = layoutOf(ranks);
   const room = Math.min(...rooms.map(({ freeBytes }) => freeBytes)) / mostOnOneGpu;
-  const sizes = sizesFor(settings.largestBytes ?? defaultLargestBytes(provesLinks), room, rankCount);
+  const due = settings.largestBytes ?? defaultLargestBytes(provesLinks);
+  const sizes = sizesFor(due, room, rankCount);
+  if (Math.max(...sizes) < Math.max(...sizesFor(due, Infinity, rankCount))) results.cutToBytes = Math.max(...sizes);
   await job.step('buffers', done, ({ stage }) => stage('buffers', Math.max(...sizes)));
   if (job.stop) return;
 

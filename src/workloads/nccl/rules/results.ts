@@ -96,7 +96,7 @@ export const ncclBandwidthLow = ncclRule(
   },
   (section) => {
     const [rate, run] = [shortfallOf(section), largestRun(section, 'all-reduce')];
-    if (rate === undefined || !run) return undefined;
+    if (rate === undefined || !run || section.cutToBytes) return undefined;
     return {
       title: `NCCL's all-reduce reaches ${rate} GB/s, below the ${section.leastGigabytesPerSecond} asked for`,
       evidence: [

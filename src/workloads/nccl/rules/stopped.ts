@@ -106,8 +106,10 @@ function suspectOfHang({ stop, runs, ranks }: NcclSection): { title: string } & 
     };
   if (isFirstCollective && routesOf(ranks).some((route) => /^P2P|GDRDMA$/.test(route))) {
     return {
-      title: "NCCL's first collective hangs, likely through ACS or the IOMMU",
+      // NCCL makes its connections only now, so between nodes the network is as likely.
+      title: `NCCL's first collective hangs, likely through ${spansNodes ? 'a wrong interface, a firewall, ' : ''}ACS or the IOMMU`,
       fix: [
+        ...asRemedies(spansNodes ? [chooseInterface] : []),
         {
           text: 'Try the copies between GPUs without NCCL, which also reads both settings',
           command: 'cuda-inspect peers --verify',

@@ -25,5 +25,6 @@ const withoutIds = report.replace(/(?<=GPU-|MIG-)[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0
     );
   return standIns.get(uuid);
 });
-writeFileSync('data/demo.json.tmp', withoutIds);
+// It ships in the package, where its indentation would take 30 kB.
+writeFileSync('data/demo.json.tmp', `${JSON.stringify(JSON.parse(withoutIds))}\n`);
 renameSync('data/demo.json.tmp', 'data/demo.json');

@@ -8,6 +8,7 @@ import './faults';
 import './binary';
 import './doctor';
 import './variables';
+import './pid';
 import './observer';
 import './run';
 import './peers';

@@ -12,6 +12,7 @@ import { benchObserver } from './observer';
 import { benchReaders } from './readers';
 import { benchRun } from './run';
 import { benchSelftest } from './selftest';
+import { benchTop, benchTopMemory, benchTopOnFakes } from './top';
 
 const anywhere = {
   fakes: benchListingsOnFakes,
@@ -20,6 +21,8 @@ const anywhere = {
   readers: benchReaders,
   explain: benchExplain,
   packages: benchPackages,
+  'top-fakes': benchTopOnFakes,
+  'top-memory': benchTopMemory,
 };
 const onGpu = {
   listings: benchListings,
@@ -30,6 +33,7 @@ const onGpu = {
   selftest: benchSelftest,
   bandwidth: benchBandwidth,
   burn: benchBurn,
+  top: benchTop,
 };
 
 const groups = { ...anywhere, ...onGpu };
@@ -37,8 +41,12 @@ const named = process.argv.slice(2);
 const gpuList = spawnSync('nvidia-smi', ['-L'], { encoding: 'utf8' });
 if (gpuList.status === 0) console.log(gpuList.stdout.replace(/ \(UUID.*/g, '').trim());
 
-for (const name of named.length > 0 ? named : Object.keys(groups)) {
-  if (!(name in groups)) throw new Error(`there is no group ${name}; there are ${Object.keys(groups).join(', ')}`);
-  if (name in onGpu && gpuList.status !== 0) console.log(`Not measured: ${name}, since nvidia-smi finds no GPU.`);
-  else groups[name]();
+async function main() {
+  for (const name of named.length > 0 ? named : Object.keys(groups)) {
+    if (!(name in groups)) throw new Error(`there is no group ${name}; there are ${Object.keys(groups).join(', ')}`);
+    if (name in onGpu && gpuList.status !== 0) console.log(`Not measured: ${name}, since nvidia-smi finds no GPU.`);
+    else await groups[name]();
+  }
 }
+
+void main();

@@ -19,7 +19,7 @@ function timeOnce([file, ...args], env) {
   return performance.now() - startedAt;
 }
 
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 /** The median milliseconds of each command, run in turns after one round of warming up. */
 export function interleavedMedians(commands, { env = cleanEnv, rounds = 21, pauseMs = 0 } = {}) {

@@ -17,19 +17,11 @@ PAIRS = 4
 def serve():
     import torch
 
-    cores = sorted(os.sched_getaffinity(0))[-4::2]
-    layer = torch.nn.TransformerEncoderLayer(768, 12, 3072, batch_first=True)
-    model = torch.nn.TransformerEncoder(layer, 6).cuda()
-    optimizer = torch.optim.AdamW(model.parameters())
-    batch, tiny = torch.randn(16, 512, 768, device="cuda"), torch.zeros(8, device="cuda")
+    sys.dont_write_bytecode = True
+    from transformer import training_step
 
-    def step():
-        with torch.autocast("cuda", torch.bfloat16):
-            loss = model(batch).square().mean()
-        optimizer.zero_grad()
-        loss.backward()
-        optimizer.step()
-        loss.item()
+    cores = sorted(os.sched_getaffinity(0))[-4::2]
+    step, tiny = training_step(), torch.zeros(8, device="cuda")
 
     # Where a graph and its data come to lie changes a replay by some percent, so there are several.
     graphs = [(torch.cuda.CUDAGraph(), torch.zeros(2**19, device="cuda")[:8]) for _ in range(10)]

@@ -21,7 +21,7 @@ function fail(error: NonNullable<Run['error']>, message: string): void {
   if (!wantsJson) return;
   const command = commandNamedIn(ownWords, commands);
   const document = jsonDocument({ command, status: 'unknown', data: { error: { message } }, findings: [] });
-  const isOneLine = ownWords.some((word) => word.startsWith('--watch'));
+  const isOneLine = command === 'top' || ownWords.some((word) => word.startsWith('--watch'));
   void writeResult(renderJson(document, isOneLine));
 }
 

@@ -5,10 +5,12 @@ import { renderGithub } from '../render/github';
 import { renderJson, withPlainValues } from '../render/json';
 import { renderJunit } from '../render/junit';
 import { renderMarkdown } from '../render/markdown';
+import { renderPrometheus } from '../render/prometheus';
 import { renderTerminal } from '../render/terminal';
 import type { Verdict } from '../render/verdict';
 import type { Answer } from './answer';
 import { allBlocks, asideBlocks } from './blocks';
+import { metricsOf } from './metrics';
 import { reportLostOutput, type StyleOptions, styleOf, writeToStandardError } from './streams';
 
 const schemaVersion = 1;
@@ -40,7 +42,7 @@ function addStepSummary(answer: Answer): void {
   }
 }
 
-/** Under --watch, `frame` counts the answers from 0. JSON then takes a line each, and CSV has one header. */
+/** In a live view, `frame` counts the answers from 0. JSON then takes a line each, and CSV has one header. */
 type Render = (answer: Answer, options: StyleOptions, frame?: number) => string;
 
 const csv: Render = (answer, options, frame) => {
@@ -59,7 +61,7 @@ const github: Render = (answer) => {
 };
 
 /** The part of a view that a format is made from. Only a verdict has checks. */
-export type Shape = 'blocks' | 'data' | 'rows' | 'checks';
+export type Shape = 'blocks' | 'data' | 'rows' | 'checks' | 'metrics';
 
 /** A format is a row here. The values of --format, the help and the completions follow from it. */
 export const renderers = {
@@ -76,6 +78,7 @@ export const renderers = {
   csv: { shape: 'rows', render: csv },
   junit: { shape: 'checks', render: (answer) => renderJunit(verdictOf(answer)) },
   github: { shape: 'checks', render: github },
+  prometheus: { shape: 'metrics', render: (answer) => renderPrometheus(answer.command, metricsOf(answer)) },
 } satisfies Record<string, { shape: Shape; render: Render }>;
 
 /** These formats draw graphs, not answers. Their table of renderers is in `graph show`. */
@@ -89,6 +92,6 @@ export const shapeOf = (format: Format): Shape => (isDrawing(format) ? 'data' : 
 
 const answerFormats = Object.keys(renderers) as Format[];
 
-export const commonFormats = answerFormats.filter((format) => shapeOf(format) !== 'checks');
+export const commonFormats = answerFormats.filter((format) => !['checks', 'metrics'].includes(shapeOf(format)));
 export const verdictFormats = answerFormats.filter((format) => shapeOf(format) === 'checks');
 export const formats = [...answerFormats, ...drawingFormats];

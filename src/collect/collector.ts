@@ -10,7 +10,7 @@ import { ProbeProcess } from './probe-process';
 import { type ProbeSettings, type Runner, withRunner } from './runner';
 import { readHost, readInstallations, readLibraries, readSections } from './sections';
 
-async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProcess): Promise<void> {
+export async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProcess): Promise<void> {
   const host = plan.host && readHost(runner);
   // Initialising a library can load the kernel module and create device nodes, which erases the evidence.
   const after = host && runner.finishesSoon(host);
@@ -51,7 +51,7 @@ export async function findDriver(settings: ProbeSettings, deadline: AbortSignal)
   return { ...library, detail: `the driver does not load (${library.detail}); "cuda-inspect doctor" tells why` };
 }
 
-const maxLingeringProbes = 3;
+export const maxLingeringProbes = 3;
 
 /** Inspects this machine again and again: in full until nothing is cut short, then through one NVML probe that stays alive. */
 export class Sampler {

@@ -7,10 +7,10 @@ import type { ProbeProcess } from './probe-process';
 import type { Job, Runner } from './runner';
 import { plannedTasks } from './sections';
 
-export function askNvml(runner: Runner, plan: Plan, where: Pick<Job, 'after' | 'process'>): Promise<void> {
+export function askNvml(runner: Runner, plan: Plan, where: Pick<Job, 'after' | 'process' | 'isAlone'>): Promise<void> {
   const tasks = [
     ...plannedTasks(plan, 'systemMemory'),
-    { section: 'nvml' as const, groups: plan.nvml ?? [] },
+    { section: 'nvml' as const, groups: plan.nvml ?? [], skipped: plan.skippedGpus },
     ...(plan.topology || plan.nvlinks ? [{ section: 'topology' as const, nvlinksOnly: !plan.topology }] : []),
   ];
   return runner.run({ probe: 'nvml', tasks, ...where });

@@ -17,6 +17,8 @@ export interface Plan {
   libraries?: 'driver' | 'all';
   toolkits?: true;
   nvml?: NvmlGroup[];
+  /** NVML's indices of the GPUs that it is not asked about. Their readings stay pending. */
+  skippedGpus?: number[];
   driver?: DriverDepth;
   /** Asks each libcudart that a program would get. Needs `libraries: 'all'`. */
   runtimes?: true;

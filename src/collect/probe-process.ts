@@ -26,6 +26,11 @@ interface Listener<Value> {
 const drainMs = 100;
 const longestExitMs = 700;
 
+const lingering = new Set<ChildProcess>();
+
+/** How many probes were discarded and have not yet exited. */
+export const lingeringProbes = (): number => lingering.size;
+
 /** A disposable process that runs driver code. It starts at once, and works when it is asked. */
 export class ProbeProcess {
   private readonly child: ChildProcess;
@@ -42,6 +47,7 @@ export class ProbeProcess {
       this.ending ??= ending;
       this.onEnd?.();
     };
+    this.child.on('exit', () => lingering.delete(this.child));
     this.child.on('error', (error) => ended(error.message));
     this.child.on('close', (code, signal) => ended(describeEnding(code, signal)));
     this.child.on('exit', (code, signal) => setTimeout(ended, drainMs, describeEnding(code, signal)).unref());
@@ -137,6 +143,7 @@ export class ProbeProcess {
         // The probe has ended by itself.
       }
     }
+    if (!this.hasExited) lingering.add(child);
     this.ending ??= 'discarded';
     for (const pipe of child.stdio ?? []) pipe?.destroy();
     child.unref();

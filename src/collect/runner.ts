@@ -28,6 +28,8 @@ export interface Job {
   after?: Promise<unknown> | undefined;
   /** A process that outlives the job. Without one, the job gets its own. */
   process?: ProbeProcess | undefined;
+  /** No second probe goes on after a GPU that stalls or crashes the first. */
+  isAlone?: true;
 }
 
 const longestPatienceMs = 2000;
@@ -94,7 +96,7 @@ export class Runner {
     const probe = kept ?? this.startProcess();
     let rest: Promise<ProbeFault | undefined> | undefined;
     const goOnAfter = (deviceIndex: number) => {
-      if (rest || deviceIndex + 1 >= this.deviceCount(job)) return;
+      if (rest || job.isAlone || deviceIndex + 1 >= this.deviceCount(job)) return;
       rest = this.attempt(job, deviceIndex + 1);
       // The promise is awaited below, but may fail before then.
       rest.catch(() => {});

@@ -20,6 +20,7 @@ import { report } from './report';
 import { run } from './run';
 import { selftest } from './selftest';
 import { symbols } from './symbols';
+import { top } from './top';
 import { versions } from './versions';
 
 /** Every command, in the order of the help and of the sections of a report. */
@@ -28,6 +29,7 @@ export const commands: CommandDefinition[] = [
   check,
   devices,
   memory,
+  top,
   versions,
   libs,
   recommend,

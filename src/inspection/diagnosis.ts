@@ -7,6 +7,7 @@ import type { Snapshot } from '../snapshot/schema';
 import { notExamined, packageStatuses } from './coverage';
 import { wholePlan } from './examine';
 import { statusOf } from './findings';
+import { machineMetrics } from './gpu-metrics';
 import { type Examination, judge } from './judge';
 import { checkedKernels } from './launch-checks';
 import { boundedIfReplay, isReplay, sourceOf } from './source';
@@ -96,5 +97,6 @@ export function diagnosisOf(snapshot: Snapshot, options: CommonOptions, reach = 
     checks,
     blocks,
     closing,
+    metrics: () => machineMetrics(examination),
   };
 }

@@ -13,14 +13,16 @@ import { chosenGpus, findingsAbout } from './selection';
 import { boundedIfReplay, boundedView, isReplay, obtainSnapshot, sourceOf } from './source';
 
 /** A command that shows what is there, and adds the findings that come up on the way. */
-export interface Listing {
+export interface Listing<Shown extends View = View> {
   command: string;
   plan: Plan;
   /** A snapshot with none of these sections cannot answer at all. */
   needsOneOf: SectionName[];
   topics: Topic[];
+  /** Picks the GPUs that --device names, where one that is absent must not be an error. */
+  choose?: typeof chosenGpus | undefined;
   /** Each command pays for the code of its own view alone. */
-  loadView(): Promise<(subject: Subject) => View>;
+  loadView(): Promise<(subject: Subject) => Shown>;
 }
 
 function requireSections({ command, plan, needsOneOf }: Listing, snapshot: Snapshot): SectionName[] {
@@ -31,10 +33,14 @@ function requireSections({ command, plan, needsOneOf }: Listing, snapshot: Snaps
   return missing;
 }
 
-export async function answerListing(listing: Listing, snapshot: Snapshot, options: CommonOptions): Promise<Answer> {
+export async function answerListing<Shown extends View>(
+  listing: Listing<Shown>,
+  snapshot: Snapshot,
+  options: CommonOptions,
+): Promise<Answer & Shown> {
   const missing = isReplay(options) ? requireSections(listing, snapshot) : [];
   const machine = boundedIfReplay(options, () => machineOf(snapshot));
-  const gpus = chosenGpus(machine, options.device);
+  const gpus = (listing.choose ?? chosenGpus)(machine, options.device);
   const { diagnose } = await import('../diagnose/engine');
   const diagnosis = boundedIfReplay(options, () => diagnose(machine, listing.topics));
   const findings = markIgnored(findingsAbout(diagnosis, machine, options.device), options.ignore);

@@ -1,5 +1,5 @@
 import { type AttributeName, attributePrefix } from '../cuda/tables/attributes';
-import { computeModeNames } from '../cuda/tables/nvml-enums';
+import { computeModeNames, throttleReasonNames } from '../cuda/tables/nvml-enums';
 import { formatBytes } from '../snapshot/bytes';
 import {
   field,
@@ -40,6 +40,7 @@ const units = {
   gigabytesPerSecond: (value: number) => `${Math.round(value)} GB/s`,
 };
 
+export type Unit = keyof typeof units;
 export type Section = 'identity' | 'memory' | 'state' | 'health';
 export type FactGroup = 'model' | 'health' | 'link' | 'mode' | 'setting';
 
@@ -51,7 +52,7 @@ type Place<Group> = readonly [group: Group, rank?: number];
 interface Row<Type extends ValueType> {
   label: string;
   type: Type;
-  unit?: keyof typeof units;
+  unit?: Unit;
   /** Undefined leaves the key out, which only a row with `isOptional` may do. */
   read(gpu: Gpu, snapshot: Snapshot, isDetailed: boolean): Reading<Values[Type]> | undefined;
   isOptional?: true;
@@ -63,6 +64,10 @@ interface Row<Type extends ValueType> {
   columns?: readonly string[];
   /** The key's description in the JSON Schema and in the API's types. */
   description?: string;
+  /** Its name in Prometheus, between `cuda_inspect_gpu_` and the unit. A counter's ends in `_total`. */
+  metric?: string;
+  /** The texts that a list can hold. Each is a series, which is 0 while the list lacks it. */
+  choices?: readonly string[];
   /** How `diff` compares the property. Leave this out if healthy machines of one kind may differ in it. */
   diff?: {
     id: string;
@@ -207,22 +212,22 @@ const table = {
   architecture: { label: 'Architecture', type: 'text', read: (gpu) => field(architectureOf(capabilityOf(gpu)), 'name'), isBrief: true, line: ['identity', 5] },
   computeCapability: { label: 'Compute capability', type: 'text', read: capabilityOf, isBrief: true, line: ['identity', 6] },
   multiprocessors: { label: 'Multiprocessors', type: 'count', read: (gpu) => field(gpu.cuda, 'multiprocessors'), isBrief: true, line: ['identity', 7] },
-  'memory.totalBytes': { label: 'Total', type: 'count', unit: 'bytes', read: memoryPart('totalBytes'), isBrief: true, line: ['memory'],
+  'memory.totalBytes': { label: 'Total', type: 'count', unit: 'bytes', metric: 'memory_total', read: memoryPart('totalBytes'), isBrief: true, line: ['memory'],
     diff: { id: 'gpu-memory', title: 'GPU memory', place: ['model'], read: memoryText } },
-  'memory.reservedBytes': { label: 'Reserved', type: 'count', unit: 'bytes', read: memoryPart('reservedBytes'), isBrief: true, line: ['memory'] },
-  'memory.usedBytes': { label: 'Used', type: 'count', unit: 'bytes', read: memoryPart('usedBytes'), isBrief: true, line: ['memory'] },
-  'memory.freeBytes': { label: 'Free', type: 'count', unit: 'bytes', read: memoryPart('freeBytes'), isBrief: true, line: ['memory'] },
+  'memory.reservedBytes': { label: 'Reserved', type: 'count', unit: 'bytes', metric: 'memory_reserved', read: memoryPart('reservedBytes'), isBrief: true, line: ['memory'] },
+  'memory.usedBytes': { label: 'Used', type: 'count', unit: 'bytes', metric: 'memory_used', read: memoryPart('usedBytes'), isBrief: true, line: ['memory'] },
+  'memory.freeBytes': { label: 'Free', type: 'count', unit: 'bytes', metric: 'memory_free', read: memoryPart('freeBytes'), isBrief: true, line: ['memory'] },
   'memory.shared': { label: 'System memory', type: 'systemMemory', read: memoryPart('shared'), isBrief: true, columns: ['memory.shared.totalBytes', 'memory.shared.availableBytes'] },
   'memory.cudaTotalBytes': { label: 'Total for CUDA', type: 'count', unit: 'bytes', read: (gpu) => field(gpu.cuda, 'totalBytes'), isBrief: true, line: ['memory'] },
-  'utilization.gpuPercent': { label: 'GPU use', type: 'count', unit: 'percent', read: nvmlPart('utilization', 'gpuPercent'), isBrief: true, line: ['state', 1] },
-  'utilization.memoryPercent': { label: 'Memory bus use', type: 'count', unit: 'percent', read: nvmlPart('utilization', 'memoryPercent'), isBrief: true, line: ['state', 2] },
-  temperatureCelsius: { label: 'Temperature', type: 'measure', unit: 'celsius', read: nvml('temperatureCelsius'), isBrief: true, line: ['state', 3] },
-  'power.drawWatts': { label: 'Power', type: 'measure', unit: 'watts', read: nvml('powerDrawWatts'), isBrief: true, line: ['state', 5] },
-  'power.limitWatts': { label: 'Power limit', type: 'measure', unit: 'watts', read: nvml('powerLimitWatts'), isBrief: true, line: atMost,
+  'utilization.gpuPercent': { label: 'GPU use', type: 'count', unit: 'percent', metric: 'utilization', read: nvmlPart('utilization', 'gpuPercent'), isBrief: true, line: ['state', 1] },
+  'utilization.memoryPercent': { label: 'Memory bus use', type: 'count', unit: 'percent', metric: 'memory_utilization', read: nvmlPart('utilization', 'memoryPercent'), isBrief: true, line: ['state', 2] },
+  temperatureCelsius: { label: 'Temperature', type: 'measure', unit: 'celsius', metric: 'temperature', read: nvml('temperatureCelsius'), isBrief: true, line: ['state', 3] },
+  'power.drawWatts': { label: 'Power', type: 'measure', unit: 'watts', metric: 'power', read: nvml('powerDrawWatts'), isBrief: true, line: ['state', 5] },
+  'power.limitWatts': { label: 'Power limit', type: 'measure', unit: 'watts', metric: 'power_limit', read: nvml('powerLimitWatts'), isBrief: true, line: atMost,
     diff: { id: 'power-limit', place: ['setting', 4] } },
   driverModel: { label: 'Driver model', type: 'text', read: driverModelOf, isOptional: true, isBrief: true, line: ['identity', 9], description: 'WDDM, TCC or MCDM. Only on Windows and WSL.',
     diff: { id: 'driver-model', place: ['setting', 2], read: nvmlText('driverModel'), isForWindowsDriver: true } },
-  migEnabled: { label: 'MIG', type: 'flag', read: nvmlPart('migMode', 'enabled'), isBrief: true, line: ['identity', 12],
+  migEnabled: { label: 'MIG', type: 'flag', metric: 'mig_enabled', read: nvmlPart('migMode', 'enabled'), isBrief: true, line: ['identity', 12],
     diff: { id: 'mig-mode', title: 'MIG mode', place: ['mode', 2], read: modeText('migMode') } },
   // In CSV each instance is a row of its own, with these columns beside those that it shares with a GPU.
   migInstances: { label: 'MIG instances', type: 'instances', read: (gpu, _, isDetailed) => gpu.instances.map((each) => instanceRecord(each, isDetailed)), isBrief: true, columns: ['parentUuid', 'gpuInstanceId', 'computeInstanceId'] },
@@ -232,33 +237,33 @@ const table = {
   peakMemoryGigabytesPerSecond: { label: 'Peak bandwidth', type: 'measure', unit: 'gigabytesPerSecond', read: ifDiscrete(peakBandwidthOf), line: ['memory'] },
   'clocks.graphicsMegahertz': { label: 'Graphics clock', type: 'measure', unit: 'megahertz', read: nvml('graphicsClockMegahertz'), line: ['state'] },
   'clocks.maxGraphicsMegahertz': { label: 'Highest graphics clock', type: 'measure', unit: 'megahertz', read: nvml('maxGraphicsClockMegahertz'), line: atMost },
-  'clocks.smMegahertz': { label: 'SM clock', type: 'measure', unit: 'megahertz', read: nvml('smClockMegahertz'), line: ['state'] },
-  'clocks.maxSmMegahertz': { label: 'Highest SM clock', type: 'measure', unit: 'megahertz', read: maxClock('maxSmClockMegahertz', 'CLOCK_RATE'), line: atMost },
-  'clocks.memoryMegahertz': { label: 'Memory clock', type: 'measure', unit: 'megahertz', read: nvml('memoryClockMegahertz'), line: ['state'] },
-  'clocks.maxMemoryMegahertz': { label: 'Highest memory clock', type: 'measure', unit: 'megahertz', read: maxMemoryClock, line: atMost },
+  'clocks.smMegahertz': { label: 'SM clock', type: 'measure', unit: 'megahertz', metric: 'sm_clock', read: nvml('smClockMegahertz'), line: ['state'] },
+  'clocks.maxSmMegahertz': { label: 'Highest SM clock', type: 'measure', unit: 'megahertz', metric: 'max_sm_clock', read: maxClock('maxSmClockMegahertz', 'CLOCK_RATE'), line: atMost },
+  'clocks.memoryMegahertz': { label: 'Memory clock', type: 'measure', unit: 'megahertz', metric: 'memory_clock', read: nvml('memoryClockMegahertz'), line: ['state'] },
+  'clocks.maxMemoryMegahertz': { label: 'Highest memory clock', type: 'measure', unit: 'megahertz', metric: 'max_memory_clock', read: maxMemoryClock, line: atMost },
   performanceState: { label: 'Performance state', type: 'text', read: nvml('performanceState'), line: ['state', 6] },
-  throttleReasons: { label: 'Throttle reasons', type: 'texts', read: nvml('throttleReasons'), line: ['state'] },
-  fanPercent: { label: 'Fan', type: 'count', unit: 'percent', read: nvml('fanPercent'), line: ['state', 4] },
-  'pcie.generation': { label: 'PCIe generation', type: 'count', read: ifDiscrete(nvml('pcieGeneration')), line: ['state'] },
-  'pcie.maxGeneration': { label: 'Best PCIe generation', type: 'count', read: ifDiscrete(nvml('maxPcieGeneration')), line: atMost,
+  throttleReasons: { label: 'Throttle reasons', type: 'texts', metric: 'throttle_reason', choices: throttleReasonNames, read: nvml('throttleReasons'), line: ['state'] },
+  fanPercent: { label: 'Fan', type: 'count', unit: 'percent', metric: 'fan_speed', read: nvml('fanPercent'), line: ['state', 4] },
+  'pcie.generation': { label: 'PCIe generation', type: 'count', metric: 'pcie_generation', read: ifDiscrete(nvml('pcieGeneration')), line: ['state'] },
+  'pcie.maxGeneration': { label: 'Best PCIe generation', type: 'count', metric: 'max_pcie_generation', read: ifDiscrete(nvml('maxPcieGeneration')), line: atMost,
     diff: { id: 'pcie-generation', place: ['link', 2], read: nvmlText('maxPcieGeneration') } },
-  'pcie.lanes': { label: 'PCIe lanes', type: 'count', read: ifDiscrete(nvml('pcieLanes')), line: ['state'],
+  'pcie.lanes': { label: 'PCIe lanes', type: 'count', metric: 'pcie_lanes', read: ifDiscrete(nvml('pcieLanes')), line: ['state'],
     diff: { id: 'pcie-lanes', place: ['link', 1], read: nvmlText('pcieLanes', 'x') } },
-  'pcie.maxLanes': { label: 'Most PCIe lanes', type: 'count', read: ifDiscrete(nvml('maxPcieLanes')), line: atMost },
-  'ecc.enabled': { label: 'ECC', type: 'flag', read: hasEcc, line: ['health'],
+  'pcie.maxLanes': { label: 'Most PCIe lanes', type: 'count', metric: 'max_pcie_lanes', read: ifDiscrete(nvml('maxPcieLanes')), line: atMost },
+  'ecc.enabled': { label: 'ECC', type: 'flag', metric: 'ecc_enabled', read: hasEcc, line: ['health'],
     diff: { id: 'ecc-mode', title: 'ECC mode', place: ['mode', 1], read: modeText('eccMode') } },
   'ecc.enabledAfterReset': { label: 'ECC after a reset', type: 'flag', read: nvmlPart('eccMode', 'enabledAfterReset'), line: ['health'] },
-  'ecc.volatileCorrectedErrors': { label: 'Errors since driver load', type: 'count', read: nvml('volatileCorrectedErrors'), line: ['health'] },
-  'ecc.volatileUncorrectedErrors': { label: 'Uncorrected errors since driver load', type: 'count', read: nvml('volatileUncorrectedErrors'), line: errorCounts },
-  'ecc.lifetimeCorrectedErrors': { label: 'Errors ever', type: 'count', read: nvml('lifetimeCorrectedErrors'), line: ['health'] },
-  'ecc.lifetimeUncorrectedErrors': { label: 'Uncorrected errors ever', type: 'count', read: nvml('lifetimeUncorrectedErrors'), line: errorCounts },
-  'remappedRows.correctable': { label: 'Remapped rows', type: 'count', read: nvmlPart('remappedRows', 'correctable'), line: ['health'] },
-  'remappedRows.uncorrectable': { label: 'Rows remapped for uncorrectable errors', type: 'count', read: nvmlPart('remappedRows', 'uncorrectable'), line: twoCounts('for correctable errors', 'for uncorrectable') },
-  'remappedRows.pending': { label: 'Remap awaits a reset', type: 'flag', read: nvmlPart('remappedRows', 'pending'), line: ['health'] },
-  'remappedRows.failed': { label: 'A remap has failed', type: 'flag', read: nvmlPart('remappedRows', 'failed'), line: ['health'] },
+  'ecc.volatileCorrectedErrors': { label: 'Errors since driver load', type: 'count', metric: 'ecc_corrected_errors_total', read: nvml('volatileCorrectedErrors'), line: ['health'] },
+  'ecc.volatileUncorrectedErrors': { label: 'Uncorrected errors since driver load', type: 'count', metric: 'ecc_uncorrected_errors_total', read: nvml('volatileUncorrectedErrors'), line: errorCounts },
+  'ecc.lifetimeCorrectedErrors': { label: 'Errors ever', type: 'count', metric: 'ecc_lifetime_corrected_errors_total', read: nvml('lifetimeCorrectedErrors'), line: ['health'] },
+  'ecc.lifetimeUncorrectedErrors': { label: 'Uncorrected errors ever', type: 'count', metric: 'ecc_lifetime_uncorrected_errors_total', read: nvml('lifetimeUncorrectedErrors'), line: errorCounts },
+  'remappedRows.correctable': { label: 'Remapped rows', type: 'count', metric: 'correctable_remapped_rows_total', read: nvmlPart('remappedRows', 'correctable'), line: ['health'] },
+  'remappedRows.uncorrectable': { label: 'Rows remapped for uncorrectable errors', type: 'count', metric: 'uncorrectable_remapped_rows_total', read: nvmlPart('remappedRows', 'uncorrectable'), line: twoCounts('for correctable errors', 'for uncorrectable') },
+  'remappedRows.pending': { label: 'Remap awaits a reset', type: 'flag', metric: 'row_remap_pending', read: nvmlPart('remappedRows', 'pending'), line: ['health'] },
+  'remappedRows.failed': { label: 'A remap has failed', type: 'flag', metric: 'row_remap_failed', read: nvmlPart('remappedRows', 'failed'), line: ['health'] },
   computeMode: { label: 'Compute mode', type: 'text', read: computeModeOf, line: ['identity', 10],
     diff: { id: 'compute-mode', place: ['setting', 1], read: nvmlText('computeMode') } },
-  persistenceMode: { label: 'Persistence mode', type: 'flag', read: nvml('persistenceMode'), line: ['identity', 11],
+  persistenceMode: { label: 'Persistence mode', type: 'flag', metric: 'persistence_enabled', read: nvml('persistenceMode'), line: ['identity', 11],
     diff: { id: 'persistence-mode', place: ['setting'] } },
   virtualization: { label: 'Virtualization', type: 'text', read: nvml('virtualization'), line: ['identity'],
     diff: { id: 'virtualization', place: ['setting', 3] } },
@@ -266,11 +271,11 @@ const table = {
     diff: { id: 'vbios', title: 'VBIOS', place: ['setting'] } },
   serial: { label: 'Serial number', type: 'text', read: nvml('serial'), line: ['identity'] },
   attributes: { label: 'CUDA attributes', type: 'attributes', read: (gpu) => field(gpu.cuda, 'attributes'), columns: ['attributes.*'], description: 'By CU_DEVICE_ATTRIBUTE_* name.' },
-  sramThresholdExceeded: { label: 'SRAM errors over limit', type: 'flag', read: nvml('sramThresholdExceeded'), line: ['health'],
+  sramThresholdExceeded: { label: 'SRAM errors over limit', type: 'flag', metric: 'sram_threshold_exceeded', read: nvml('sramThresholdExceeded'), line: ['health'],
     diff: { id: 'sram-threshold', title: 'SRAM error threshold', place: ['health', 2], read: sramText } },
-  recoveryAction: { label: 'Recovery action', type: 'text', read: nvml('recoveryAction'), line: ['health'], description: 'none, gpu-reset, node-reboot, drain-p2p or drain-and-reset.',
+  recoveryAction: { label: 'Recovery action', type: 'text', metric: 'recovery_action', read: nvml('recoveryAction'), line: ['health'], description: 'none, gpu-reset, node-reboot, drain-p2p or drain-and-reset.',
     diff: { id: 'recovery-action', place: ['health', 1] } },
-  fabricHealth: { label: 'Fabric health', type: 'text', read: nvmlPart('fabricHealth', 'summary'), line: ['health'], description: 'healthy, degraded or unhealthy.',
+  fabricHealth: { label: 'Fabric health', type: 'text', metric: 'fabric_health', read: nvmlPart('fabricHealth', 'summary'), line: ['health'], description: 'healthy, degraded or unhealthy.',
     diff: { id: 'fabric-health', place: ['health', 3] } },
 } satisfies Record<string, Property>;
 

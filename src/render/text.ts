@@ -1,7 +1,7 @@
 import { changeInPieces, unsafeCharacters } from '../snapshot/text';
 
 /** ASCII and the few signs of our own: all safe and one column wide. Measuring other text loads string-width. */
-const ownSigns = '°×█░└═…✖✔–';
+const ownSigns = '°×▁▂▃▄▅▆▇█░└═…✖✔–';
 const plain = new RegExp(`^[ -~${ownSigns}]*$`);
 
 function unicodeEscape(character: string): string {

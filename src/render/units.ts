@@ -11,6 +11,10 @@ export function bar(fraction: number, width: number): string {
 
 const levels = '▁▂▃▄▅▆▇█';
 
+/** One column of a chart. Only nothing at all is at the lowest level. */
+export const level = (fraction: number): string =>
+  levels.charAt(Math.ceil(Math.min(Math.max(fraction, 0), 1) * (levels.length - 1)));
+
 /** A value that holds from each moment to the next. A column shows its highest, so that a short peak is not lost. */
 export function sparkline(points: [time: number, value: number][], width: number): string {
   const top = points.reduce((most, [, value]) => Math.max(most, value), 0);
@@ -24,5 +28,5 @@ export function sparkline(points: [time: number, value: number][], width: number
     columns[column] = Math.max(columns[column] ?? 0, value);
     held = value;
   }
-  return columns.map((value = 0) => levels[Math.ceil((value / top) * (levels.length - 1))]).join('');
+  return columns.map((value = 0) => level(value / top)).join('');
 }

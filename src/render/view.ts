@@ -2,6 +2,7 @@ import type { Machine } from '../machine';
 import type { Gpu } from '../machine/gpu';
 import { InputError } from '../snapshot/input-error';
 import type { Block, Check } from './blocks';
+import type { Metric } from './prometheus';
 import { printable } from './text';
 
 /** One answer in each of its shapes. */
@@ -13,6 +14,8 @@ export interface View<Data extends object = object> {
   closing?: Block[];
   /** What a verdict rests on, for the formats of CI systems. */
   checks?: Check[];
+  /** For Prometheus, beside the status and the findings. They are made only if asked for. */
+  metrics?(): Metric[];
   /** The main list, for CSV. */
   rows: object[];
   /**

@@ -3,8 +3,11 @@ import { isUnavailable, type Reading, unavailable } from './reading';
 import type { RunningProcess } from './running-process';
 import type { Activity, LibraryOverrides, Snapshot } from './schema';
 
-/** NVML properties beyond a GPU's identity and memory, which are always read. */
-export type NvmlGroup = 'usage' | 'processes' | 'details';
+/**
+ * NVML properties beyond a GPU's identity and memory, which are read with every group but `changing`. That one has
+ * only what changes from second to second.
+ */
+export type NvmlGroup = 'usage' | 'processes' | 'details' | 'activity' | 'changing';
 
 /** `load` stops before cuInit, which costs more than all the rest. */
 export type DriverDepth = 'load' | 'devices' | 'attributes';
@@ -47,7 +50,7 @@ export type Task =
   | { section: 'process'; pid: number }
   | { section: 'demangle'; names: string[] }
   | { section: 'libraries'; scope: 'driver' | 'all'; loaded?: LibraryOverrides }
-  | { section: 'nvml'; groups: NvmlGroup[] }
+  | { section: 'nvml'; groups: NvmlGroup[]; skipped?: number[] | undefined }
   | { section: 'driver'; depth: DriverDepth }
   | { section: 'runtimes'; slot: number; path: string };
 

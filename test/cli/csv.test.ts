@@ -18,6 +18,7 @@ import { observedPoolColumns } from '../../src/commands/pools/program-view';
 import { recommendColumns } from '../../src/commands/recommend/view';
 import { runColumns } from '../../src/commands/run/view';
 import { symbolsColumns } from '../../src/commands/symbols/view';
+import { topColumns } from '../../src/commands/top/view';
 import { versionsColumns } from '../../src/commands/versions/view';
 import { csvColumns } from '../../src/render/csv';
 import { unavailable } from '../../src/snapshot/reading';
@@ -35,6 +36,7 @@ const declaredColumns = {
   devices: devicesColumns,
   'devices --all': detailedColumns,
   memory: memoryColumns,
+  top: topColumns,
   versions: versionsColumns,
   libs: libsColumns,
   recommend: recommendColumns,
@@ -119,6 +121,7 @@ describe('the declared columns', () => {
   const keys = {
     'devices --all': withInstances('devices'),
     memory: [...withInstances('memory'), 'time', 'pids', 'processUsedBytes'],
+    top: [...withInstances('top'), 'time', 'notes'],
     versions: [...list('versions', 'runtimes'), ...list('versions', 'toolkits'), 'component'],
     libs: list('libs', 'libraries'),
     recommend: list('recommend', 'recommendations'),

@@ -130,13 +130,18 @@ function moduleFiles({ driverVersion, moduleFlavor, architecture, gpus }: Machin
   };
 }
 
-function processFiles({ pid, uid, command }: GpuProcess, minor: number, driverVersion: string): FileTree {
+function processFiles(
+  { pid, uid, command, cgroup = '/user.slice' }: GpuProcess,
+  minor: number,
+  driverVersion: string,
+): FileTree {
   if (command === undefined || uid === undefined) return {};
   const words = typeof command === 'string' ? command.split(' ') : command;
   const name = basename(words[0]).slice(0, 15);
   const fourTimes = Array(4).fill(uid).join('\t');
   return under(`proc/${pid}`, {
     comm: lines(name),
+    cgroup: lines(`0::${cgroup}`),
     cmdline: words.map((word) => `${word}\0`).join(''),
     status: lines(`Name:\t${name}`, `Pid:\t${pid}`, `Uid:\t${fourTimes}`, `Gid:\t${fourTimes}`, `NSpid:\t${pid}`),
     maps: lines(`7f3a40000000-7f3a41200000 r-xp 00000000 08:01 4211    /usr/lib/libcuda.so.${driverVersion}`),

@@ -1,4 +1,5 @@
 import { attributeIds } from '../../src/cuda/tables/attributes';
+import { gpmIds } from './machines/activity';
 import {
   type Answer,
   type Attributes,
@@ -96,6 +97,14 @@ function linkKeys({ nvlinks, peers = [] }: Gpu): Section {
   };
 }
 
+/** For c/nvml/activity.c. */
+function activityKeys(gpu: Gpu): Section {
+  const pairs = (figures: Gpu['activity']) =>
+    figures && numbersOf(figures, (all) => Object.entries(all).flatMap(([name, value]) => [gpmIds[name], value]));
+  const ofInstances = instancesOf(gpu).map((each) => [`activity${each.gpuInstanceId}`, pairs(each.activity)]);
+  return { activity: pairs(gpu.activity), ...Object.fromEntries(ofInstances) };
+}
+
 function gpuSection(gpu: Gpu, firstInstance: number, options: InstallOptions): Section {
   const plainKeys = Object.entries(gpu).filter(([, value]) => typeof value !== 'object' || isRefusal(value));
   const mode = (answer: Gpu['eccMode']) => numbersOf(answer, (value) => [value.enabled, value.enabledAfterReset]);
@@ -104,6 +113,7 @@ function gpuSection(gpu: Gpu, firstInstance: number, options: InstallOptions): S
     defaultPowerLimitMilliwatts: gpu.powerLimitMilliwatts,
     ...Object.fromEntries(plainKeys),
     xidEvents: gpu.xidEvents,
+    ...activityKeys(gpu),
     ...commonKeys(gpu, gpu.name, options),
     ...processLists(gpu.processes),
     ...linkKeys(gpu),

@@ -3,6 +3,7 @@
 import './devices';
 import './health';
 import './memory';
+import './top';
 import './installations';
 import './faults';
 import './binary';

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, it } from 'vitest';
 import { assembler, libraryHeaders, nvidiaDir, nvidiaFiles } from './nvidia-files';
@@ -11,13 +12,16 @@ export const graphicsFiles = [
   '/usr/bin/Xvfb',
 ];
 
+export const prometheusDir = process.env.CUDA_INSPECT_PROMETHEUS_DIR ?? join(tmpdir(), 'cuda-inspect-prometheus');
+
 function whatIsMissing(otherFiles: string[]): string | undefined {
   const folders = [...Object.values(nvidiaFiles), ...Object.values(libraryHeaders), assembler];
   const missing = folders.filter(({ root }) => !existsSync(join(root, '.installed')));
   const releases = missing.map(({ release }) => release).join(', ');
   if (releases) return `NVIDIA's files for CUDA ${releases} are not in ${nvidiaDir}; .ci/install-nvidia installs them`;
   const absent = otherFiles.find((file) => !existsSync(file));
-  return absent && `there is no ${absent}; .ci/install-debian installs it`;
+  const installer = absent?.startsWith(prometheusDir) ? 'prometheus' : 'debian';
+  return absent && `there is no ${absent}; .ci/install-${installer} installs it`;
 }
 
 /** A suite that needs NVIDIA's files, and perhaps others. Without them `body` is not run, and in CI that is a failure. */

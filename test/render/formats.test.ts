@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Redrawer } from '../../src/commands/memory/redraw';
+import { Redrawer } from '../../src/cli/live/redraw';
 import { fields, heading, paragraph, table } from '../../src/render/blocks';
 import { csvColumns, csvHeader, csvRows } from '../../src/render/csv';
 import { renderJson, withPlainValues } from '../../src/render/json';

@@ -47,20 +47,21 @@ function using(fd: number, use: (fd: number) => void): void {
   }
 }
 
-function takeOver(fd: number, { uid, gid, mode }: Stats): void {
-  // Only root may give a file away, but others may keep its group. Some file systems have neither owners nor modes.
-  for (const change of [
-    () => fchownSync(fd, -1, gid),
-    () => fchmodSync(fd, mode & 0o777),
-    () => fchownSync(fd, uid, -1),
-  ]) {
-    try {
-      change();
-    } catch {}
-  }
+/** Some file systems have neither owners nor modes. */
+function tryTo(change: () => void): void {
+  try {
+    change();
+  } catch {}
 }
 
-function replaceAtomically(path: string, text: string | Buffer, old: Stats | undefined): void {
+function takeOver(fd: number, { uid, gid, mode }: Stats): void {
+  // Only root may give a file away, but others may keep its group.
+  tryTo(() => fchownSync(fd, -1, gid));
+  tryTo(() => fchmodSync(fd, mode & 0o777));
+  tryTo(() => fchownSync(fd, uid, -1));
+}
+
+function replaceAtomically(path: string, text: string | Buffer, old: Stats | undefined, newMode?: number): void {
   // Process ids repeat between the machines that share a folder.
   const temporary = `${dirname(path)}${sep}.cuda-inspect-${process.pid}-${Math.random().toString(36).slice(2)}.tmp`;
   const allowInterruption = onInterruption();
@@ -69,6 +70,7 @@ function replaceAtomically(path: string, text: string | Buffer, old: Stats | und
     try {
       using(fd, () => {
         if (old) takeOver(fd, old);
+        else if (newMode) tryTo(() => fchmodSync(fd, newMode));
         writeAll(fd, text);
         fsyncSync(fd);
       });
@@ -134,9 +136,9 @@ function isInput(path: string): boolean {
 
 /**
  * Leaves the old file or the whole new one, never a part. A link is written through, and neither a device nor the
- * file behind a descriptor is replaced.
+ * file behind a descriptor is replaced. `newMode` is for a file that is not there yet, and outranks the umask.
  */
-export function saveFile(path: string, text: string | Buffer): void {
+export function saveFile(path: string, text: string | Buffer, newMode?: number): void {
   // Node would make a file of this name, which most of Windows then cannot delete.
   if (process.platform === 'win32' && /^nul$/i.test(path)) return;
   try {
@@ -146,7 +148,7 @@ export function saveFile(path: string, text: string | Buffer): void {
     // A socket cannot be opened by name, and a file that is opened again forgets where `>>` had got to.
     if (typeof destination === 'number' && (old?.isFile() || old?.isSocket())) writeAll(destination, text);
     else if (typeof destination === 'number' || (old && !old.isFile())) writeToDevice(path, text);
-    else replaceAtomically(destination, text, old);
+    else replaceAtomically(destination, text, old, newMode);
   } catch (error) {
     throw new InputError(`cannot write ${path}: ${describeWriteError(error)}`);
   }

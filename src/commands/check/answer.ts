@@ -3,6 +3,7 @@ import type { CommonOptions } from '../../cli/options';
 import type { Plan } from '../../collect/plan';
 import type { Topic } from '../../diagnose/rule';
 import { statusOf } from '../../inspection/findings';
+import { machineMetrics } from '../../inspection/gpu-metrics';
 import { hardwareGaps } from '../../inspection/hardware-gaps';
 import { judge } from '../../inspection/judge';
 import { addWorkloads, withOnly } from '../../inspection/run-workloads';
@@ -48,6 +49,7 @@ export async function checkAnswer(
     ...boundedView(options, () =>
       checkView(requirements, missing, examination.gpus.length > 0 ? hardwareGaps(examination) : []),
     ),
+    metrics: () => machineMetrics(examination),
     command: 'check',
     status,
     source: sourceOf(snapshot, options),

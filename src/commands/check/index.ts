@@ -32,6 +32,7 @@ export const check: CommandDefinition<Settings & { config?: string }> = {
   ],
   commonOptions: [...listingOptions, '--device', '--passive', ...toolkitOptions],
   isVerdict: true,
+  extraFormats: ['prometheus'],
   suggestions: { '--feature': familyIds },
   examples: [
     ['check', 'one working GPU'],

@@ -1,8 +1,9 @@
 import { usesWindowsDriver } from '../../diagnose/driver-versions';
 import { type Gpu, type Instance, identityOf, instanceIdentityOf, memoryFigures, memoryOf } from '../../machine/gpu';
+import { allProcesses, byPid } from '../../machine/processes';
 import { type Block, type Cell, type Column, cell, heading, note, right, table } from '../../render/blocks';
 import { columnNames } from '../../render/csv';
-import { instanceNameCell, nameCell } from '../../render/gpu-summary';
+import { commandCell, instanceNameCell, nameCell } from '../../render/gpu-summary';
 import { bar, mebibytes } from '../../render/units';
 import type { Subject, View } from '../../render/view';
 import { field, isKnown, known, mapReading, type Reading } from '../../snapshot/reading';
@@ -21,12 +22,6 @@ export const memoryColumns = [
 ];
 
 type Order = (left: GpuProcess, right: GpuProcess) => number;
-
-// NVML lists processes in an order of its own, which changes between calls.
-const byPid: Order = (left, right) =>
-  left.pid - right.pid ||
-  (left.gpuInstanceId ?? 0) - (right.gpuInstanceId ?? 0) ||
-  (left.computeInstanceId ?? 0) - (right.computeInstanceId ?? 0);
 
 const largestFirst: Order = (left, right) =>
   (known(right.usedBytes) ?? 0) - (known(left.usedBytes) ?? 0) || byPid(left, right);
@@ -104,12 +99,6 @@ function memoryRows(device: DeviceRecord): Cell[][] {
   ];
 }
 
-/** Under MIG the parent's list needs root; each instance's own is open to whoever may use it. */
-function processesOf({ processes, migInstances }: DeviceRecord): Reading<GpuProcess[]> {
-  const ofInstances = migInstances.map((instance) => instance.processes).filter(isKnown);
-  return ofInstances.length > 0 && !known(processes)?.length ? ofInstances.flat() : processes;
-}
-
 function processRow(device: DeviceRecord, holder: GpuProcess): Cell[] {
   const instance = holder.gpuInstanceId === null ? '' : ` GI ${holder.gpuInstanceId}`;
   return [
@@ -118,16 +107,14 @@ function processRow(device: DeviceRecord, holder: GpuProcess): Cell[] {
     cell(holder.user),
     holder.types.join('+'),
     cell(holder.usedBytes, mebibytes),
-    isKnown(holder.command)
-      ? holder.command
-      : (known(holder.name) ?? { text: `(${holder.command.detail})`, tone: 'faint' }),
+    commandCell(holder),
   ];
 }
 
 const noFigureUnderWddm = 'Under WDDM, Windows manages the memory, and NVML has no figure for a process.';
 
 function processBlocks(devices: DeviceRecord[], hasWindowsDriver: boolean): Block[] {
-  const lists = devices.map((device) => ({ device, processes: processesOf(device) }));
+  const lists = devices.map((device) => ({ device, processes: allProcesses(device) }));
   const rows = lists.flatMap(({ device, processes }) =>
     (known(processes) ?? []).map((holder) => processRow(device, holder)),
   );

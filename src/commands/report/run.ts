@@ -109,7 +109,7 @@ export async function runReport(options: Options, commands: CommandDefinition[])
     forbidPassive(options, option);
   }
   if (options.ncclRanks && !options.prove) throw new InputError('--nccl-ranks is for --prove');
-  const whole = await examine(reportPlan, topics, options);
+  const whole = await examine({ ...reportPlan, nvml: [...(reportPlan.nvml ?? []), 'activity'] }, topics, options);
   await addWorkloads(whole, options, asked);
   const snapshot = options.includePrivate
     ? whole

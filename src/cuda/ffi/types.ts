@@ -35,6 +35,8 @@ export const size: CType<number> = {
 
 export const float: CType<number> = { native: koffi.types.float32, read: (memory, at) => memory.readFloatLE(at) };
 
+export const double: CType<number> = { native: koffi.types.float64, read: (memory, at) => memory.readDoubleLE(at) };
+
 export const handle: CType<bigint> = { native: koffi.pointer('void'), read: uint64.read };
 
 /** Memory of ours that the library reads or fills during the call, or a null pointer. It is only ever an input. */

@@ -48,6 +48,7 @@ export const NvmlStatus = {
   NotFound: 6,
   InsufficientSize: 7,
   DriverNotLoaded: 9,
+  Timeout: 10,
   FunctionNotFound: 13,
   GpuIsLost: 15,
   ResetRequired: 16,

@@ -1,10 +1,11 @@
 import { join } from 'node:path';
-import { isKnown, known, mapReading, type Unavailable, unavailable } from '../../snapshot/reading';
+import { field, isKnown, known, mapReading, type Unavailable, unavailable } from '../../snapshot/reading';
 import type { GpuProcess } from '../../snapshot/schema';
 import type { HostContext } from '../context';
 import { namesIn, readBytes, readLink, readText, textOrEmpty } from '../files';
+import { placementIn } from './control-group';
 
-type Owner = Pick<GpuProcess, 'user' | 'name' | 'command'>;
+export type Owner = Pick<GpuProcess, 'user' | 'name' | 'command' | 'container' | 'slurmJob'>;
 
 /** Linux gives the first pid namespace this fixed number. */
 const hostPidNamespace = 'pid:[4026531836]';
@@ -12,7 +13,13 @@ const hostPidNamespace = 'pid:[4026531836]';
 const maxCommandBytes = 4096;
 const maxDescriptorsChecked = 1024;
 
-const nobodyKnows = (reason: Unavailable): Owner => ({ user: reason, name: reason, command: reason });
+const nobodyKnows = (reason: Unavailable): Owner => ({
+  user: reason,
+  name: reason,
+  command: reason,
+  container: reason,
+  slurmJob: reason,
+});
 
 function hasGpuOpen(host: HostContext, folder: string): boolean {
   const descriptors = namesIn(host, join(folder, 'fd'));
@@ -40,10 +47,13 @@ export function describeProcess(host: HostContext, pid: number): Owner {
   const uid = /^Uid:\s+(\d+)/m.exec(status)?.[1];
   const name = mapReading(readText(host, join(folder, 'comm')), (text) => text.trim());
   const commandLine = known(readBytes(host, join(folder, 'cmdline'), maxCommandBytes));
+  const placement = mapReading(readText(host, join(folder, 'cgroup')), placementIn);
   return {
     user: uid ? userName(host, uid) : unavailable('not-found', 'its status names no user'),
     name,
     command: commandLine?.toString().replaceAll('\0', ' ').trim() || name,
+    container: field(placement, 'container'),
+    slurmJob: field(placement, 'slurmJob'),
   };
 }
 

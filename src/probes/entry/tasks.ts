@@ -17,7 +17,7 @@ export async function runTask(probe: Probe, task: Task): Promise<void> {
     case 'driver':
       return loadNative().probeDriver(probe, task.depth);
     case 'nvml':
-      return loadNative().probeNvml(probe, task.groups);
+      return loadNative().probeNvml(probe, task);
     case 'runtimes':
       return loadNative().probeRuntime(probe, task.slot, task.path);
     case 'ladder':

@@ -4,16 +4,19 @@ import { readMemory } from './memory';
 import { readProcesses } from './processes';
 import type { Subject } from './subject';
 
-function readInstance(instance: Subject): MigInstance {
-  const { nvml, device } = instance;
+function readInstance(parent: Subject, device: bigint): MigInstance {
+  const { nvml, watch } = parent;
+  const instance = { ...parent, device };
+  const gpuInstanceId = field(nvml.getGpuInstanceId({ device }), 'value');
   return {
     uuid: field(nvml.getUuid({ device }), 'value'),
     name: field(nvml.getName({ device }), 'value'),
-    gpuInstanceId: field(nvml.getGpuInstanceId({ device }), 'value'),
+    gpuInstanceId,
     computeInstanceId: field(nvml.getComputeInstanceId({ device }), 'value'),
     multiprocessors: mapReading(nvml.getMigAttributes({ device }), ({ attributes }) => attributes.multiprocessorCount),
     memory: readMemory(instance),
     processes: instance.withProcesses ? readProcesses(instance) : notCollected,
+    activity: watch ? mapReading(gpuInstanceId, (id) => watch.meters.read(parent.device, id)) : notCollected,
   };
 }
 
@@ -31,7 +34,7 @@ export function readMigInstances(gpu: Subject): Reading<MigInstance[]> {
     // Slots can be empty anywhere, and a container may open only the instances it was given.
     if (reasonOf(handle) === 'not-found' || reasonOf(handle) === 'no-permission') continue;
     if (!isKnown(handle)) return handle;
-    instances.push(readInstance({ ...gpu, device: handle }));
+    instances.push(readInstance(gpu, handle));
   }
   return instances;
 }

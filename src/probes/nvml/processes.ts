@@ -1,7 +1,7 @@
 import { win32 } from 'node:path';
 import { newest } from '../../cuda/ffi/bind';
 import { programOf } from '../../cuda/windows';
-import { describeProcess } from '../../host/system/processes';
+import { describeProcess, type Owner } from '../../host/system/processes';
 import { isKnown, mapReading, type Reading, reasonOf, unavailable } from '../../snapshot/reading';
 import type { GpuProcess } from '../../snapshot/schema';
 import type { Subject } from './subject';
@@ -30,10 +30,15 @@ function entriesOf({ nvml, device }: Subject, type: keyof typeof calls): Reading
   return mapReading(answer, ({ list }) => list ?? unavailable('failed', 'the process list has an unknown layout'));
 }
 
-function describeWindowsProcess(pid: number) {
+function describeWindowsProcess(pid: number): Owner {
   const command = programOf(pid);
   const user = unavailable('not-supported', 'process owners are read on Linux only');
-  return { user, name: mapReading(command, (path) => win32.basename(path)), command };
+  return { user, name: mapReading(command, (path) => win32.basename(path)), command, container: user, slurmJob: user };
+}
+
+function ownerOf({ host, watch }: Subject, pid: number): Owner {
+  const describe = () => (host.platform === 'win32' ? describeWindowsProcess(pid) : describeProcess(host, pid));
+  return watch?.ownerOf(pid, describe) ?? describe();
 }
 
 /** One entry for each process, though NVML lists one that both computes and draws twice, with the same memory. */
@@ -54,7 +59,7 @@ export function readProcesses(gpu: Subject): Reading<GpuProcess[]> {
         usedBytes: unavailable('not-supported', 'the driver gives no figure for a single process here'),
         gpuInstanceId: instanceId(gpuInstanceId),
         computeInstanceId: instanceId(computeInstanceId),
-        ...(gpu.host.platform === 'win32' ? describeWindowsProcess(pid) : describeProcess(gpu.host, pid)),
+        ...ownerOf(gpu, pid),
       };
       holder.types.push(type);
       if (usedGpuMemory !== noMemoryFigure && reasonOf(holder.usedBytes)) holder.usedBytes = Number(usedGpuMemory);

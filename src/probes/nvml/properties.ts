@@ -12,7 +12,7 @@ import {
   virtualizationNames,
 } from '../../cuda/tables/nvml-enums';
 import { normalizePciBusId } from '../../snapshot/pci';
-import { field, mapReading, type Reading, unavailable } from '../../snapshot/reading';
+import { field, mapReading, notCollected, type Reading, unavailable } from '../../snapshot/reading';
 import type { NvmlDevice } from '../../snapshot/schema';
 import type { Properties } from '../reporter';
 import { readFabricHealth, readRecoveryAction, readSramThreshold } from './health';
@@ -21,7 +21,7 @@ import { readMigInstances } from './mig';
 import { readProcesses } from './processes';
 import type { Nvml, Subject } from './subject';
 
-type DeviceProperties = Properties<Omit<NvmlDevice, 'index' | 'reachable'>, Subject>;
+type DeviceProperties = Properties<Omit<NvmlDevice, 'index' | 'reachable' | 'xidEvents'>, Subject>;
 
 type DeviceCall<Answer> = (inputs: { device: bigint }) => Reading<Answer>;
 
@@ -163,6 +163,24 @@ const details = {
   recoveryAction: readRecoveryAction,
 } satisfies Partial<DeviceProperties>;
 
-export const propertyGroups = { usage, processes, details };
+const activity = {
+  activity: ({ watch, device }) => watch?.meters.read(device) ?? notCollected,
+} satisfies Partial<DeviceProperties>;
 
-export const everyProperty: DeviceProperties = { ...identity, ...usage, ...processes, ...details };
+/** Everything that holds an activity: an instance's is within the list of instances. */
+export const metered = { ...activity, migInstances: readMigInstances };
+
+const changing = {
+  memory: readMemory,
+  utilization: usage.utilization,
+  temperatureCelsius: usage.temperatureCelsius,
+  powerDrawWatts: usage.powerDrawWatts,
+  smClockMegahertz: details.smClockMegahertz,
+  throttleReasons: details.throttleReasons,
+  processes: readProcesses,
+  ...metered,
+};
+
+export const propertyGroups = { usage, processes, details, activity, changing };
+
+export const everyProperty: DeviceProperties = { ...identity, ...usage, ...processes, ...details, ...activity };

@@ -1,6 +1,7 @@
 import type { Bound } from '../../cuda/ffi/bind';
 import { fabricHealthRows, nvmlRows } from '../../cuda/nvml/rows';
 import type { HostContext } from '../../host/context';
+import type { Watch } from './watch';
 
 export const deviceRows = {
   ...nvmlRows,
@@ -16,4 +17,6 @@ export interface Subject {
   device: bigint;
   host: HostContext;
   withProcesses: boolean;
+  /** Given where activity is wanted. */
+  watch?: Watch | undefined;
 }

@@ -1,6 +1,7 @@
 import { type Bound, bind } from '../../cuda/ffi/bind';
 import type { Library } from '../../cuda/ffi/library';
 import { nvmlEventRows, xidEventType } from '../../cuda/nvml/event-rows';
+import { NvmlStatus } from '../../cuda/tables/status';
 import { field, isKnown, mapReading, type Reading } from '../../snapshot/reading';
 
 /** A GPU that has failed can raise events without end. */
@@ -24,7 +25,7 @@ export class XidEvents {
       const codes: number[] = [];
       while (codes.length < mostAtOnce) {
         const answer = this.nvml.waitForEvent({ set, milliseconds: 0 });
-        if (!isKnown(answer)) break;
+        if (!isKnown(answer)) return answer.status === NvmlStatus.Timeout || codes.length > 0 ? codes : answer;
         codes.push(Number(answer.event.eventData));
       }
       return codes;

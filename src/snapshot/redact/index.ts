@@ -100,6 +100,8 @@ function leaveOutFields(snapshot: Snapshot, inPath: (path: string) => string): v
   for (const holder of processesOf(snapshot)) {
     holder.user = leaveOut(holder.user);
     holder.command = leaveOut(holder.command);
+    holder.container &&= leaveOut(holder.container);
+    holder.slurmJob &&= leaveOut(holder.slurmJob);
     // A process can put its arguments in its name. Ray marks its workers, but is a first name anywhere else.
     holder.name = mapReading(holder.name, (name) =>
       atEvenPlaces(

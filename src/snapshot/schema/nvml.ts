@@ -12,6 +12,28 @@ export const gpuProcess = v.object({
   user: reading(text),
   name: reading(text),
   command: reading(text),
+  /** These two are null where its control group names none. */
+  container: reading(v.nullable(text)),
+  slurmJob: reading(v.nullable(text)),
+});
+
+const figure = reading(measure);
+
+/** Means over `seconds`, from NVML's GPM counters. */
+export const gpuActivity = v.object({
+  seconds: measure,
+  kernelPercent: figure,
+  smPercent: figure,
+  occupancyPercent: figure,
+  tensorPercent: figure,
+  fp64Percent: figure,
+  fp32Percent: figure,
+  fp16Percent: figure,
+  dramPercent: figure,
+  pcieTransmitBytesPerSecond: figure,
+  pcieReceiveBytesPerSecond: figure,
+  nvlinkTransmitBytesPerSecond: figure,
+  nvlinkReceiveBytesPerSecond: figure,
 });
 
 export const migInstance = v.object({
@@ -22,6 +44,8 @@ export const migInstance = v.object({
   multiprocessors: reading(count),
   memory: reading(memory),
   processes: reading(v.array(gpuProcess)),
+  /** That of its GPU instance, which its compute instances share. */
+  activity: reading(gpuActivity),
 });
 
 /** No GPU divides into more than 8. */
@@ -90,6 +114,10 @@ const nvmlDevice = v.object({
   sramThresholdExceeded: reading(flag),
   /** What the driver says that this GPU needs before it is used again, or `none`. */
   recoveryAction: reading(text),
+
+  activity: reading(gpuActivity),
+  /** The Xids that NVML raised since the probe last asked, or began to listen. */
+  xidEvents: reading(listOf(count)),
 });
 
 export const nvmlSection = v.object({
@@ -100,6 +128,7 @@ export const nvmlSection = v.object({
   devices: reading(deviceList(nvmlDevice)),
 });
 
+export type GpuActivity = v.InferOutput<typeof gpuActivity>;
 export type GpuMemory = v.InferOutput<typeof memory>;
 export type GpuProcess = v.InferOutput<typeof gpuProcess>;
 export type MigInstance = v.InferOutput<typeof migInstance>;

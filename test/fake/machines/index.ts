@@ -1,3 +1,4 @@
+export * from './activity';
 export { gb10 } from './gb10';
 export { h100, h100Gpu } from './h100';
 export { h100x8, lostGpu, manyGpus } from './h100-servers';

@@ -1,4 +1,5 @@
 import type { AttributeName } from '../../../src/cuda/tables/attributes';
+import type { Activity } from './activity';
 
 /** In place of a figure: the NVML status that its call returns. */
 export interface Refusal {
@@ -31,6 +32,8 @@ export interface GpuProcess {
   /** With both of these it has a folder in /proc. A string is split at spaces. Users: 0 root, 1000 alice, 1001 bob. */
   command?: string | string[];
   uid?: number;
+  /** The path of its control group; `/user.slice` if not given. */
+  cgroup?: string;
 }
 
 interface HasMemory {
@@ -51,6 +54,8 @@ export interface MigInstance extends HasMemory {
   gpuInstanceId: number;
   computeInstanceId: number;
   multiprocessors: number;
+  /** That of its GPU instance. */
+  activity?: Activity;
 }
 
 interface Mode {
@@ -100,6 +105,8 @@ export interface Gpu extends HasMemory {
   powerLimitMilliwatts: Answer<number>;
   /** The same as the limit, if not given. */
   defaultPowerLimitMilliwatts?: number;
+  /** Without it the GPU has no GPM counters. */
+  activity?: Answer<Activity>;
   /** Every Xid that NVML has raised as an event. */
   xidEvents?: number[];
   fanPercent: Answer<number>;

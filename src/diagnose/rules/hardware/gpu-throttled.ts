@@ -11,7 +11,7 @@ const faults = new Map([
   ['hardware-slowdown', 'a hardware slowdown'],
 ]);
 
-function causesOf(gpu: Gpu): string[] {
+export function slowdownCauses(gpu: Gpu): string[] {
   const reasons = nvmlFact(gpu, 'throttleReasons') ?? [];
   // The driver's own thermal limit costs an idle GPU nothing, and laptops show it when cold.
   const causes = reasons.filter((reason) => reason !== 'software-thermal' || !reasons.includes('idle'));
@@ -26,7 +26,7 @@ function describe(gpu: Gpu): string {
     ...(celsius === undefined ? [] : [`${celsius} °C`]),
     ...(clock === undefined || maxClock === undefined ? [] : [`${clock} of ${maxClock} MHz`]),
   ];
-  return `${labelOf(gpu)}: ${[causesOf(gpu).join(' and '), ...figures].join(', ')}`;
+  return `${labelOf(gpu)}: ${[slowdownCauses(gpu).join(' and '), ...figures].join(', ')}`;
 }
 
 export const gpuThrottled = rule({
@@ -40,9 +40,9 @@ export const gpuThrottled = rule({
     actions: ['Check the cooling and the power supply. On a rented machine, tell the provider.'],
   },
   detect(machine) {
-    const slowed = machine.gpus.filter((gpu) => causesOf(gpu).length > 0);
+    const slowed = machine.gpus.filter((gpu) => slowdownCauses(gpu).length > 0);
     if (slowed.length === 0) return undefined;
-    const isHot = slowed.every((gpu) => causesOf(gpu).includes('heat'));
+    const isHot = slowed.every((gpu) => slowdownCauses(gpu).includes('heat'));
     return {
       title: `A GPU is slowed down ${isHot ? 'by heat' : 'to protect it'}`,
       deviceUuids: uuidsOf(slowed),

@@ -86,7 +86,7 @@ export function addCommonOptions(program: Command): void {
     new Option('--json', 'the same as --format json'),
     new Option(
       '--format <format>',
-      `how to write the result; ${listed(verdictFormats)} are for verdicts, and ${listed(drawingFormats)} for graph show`,
+      `how to write the result; ${listed(verdictFormats)} are for verdicts, prometheus for top, doctor and check, and ${listed(drawingFormats)} for graph show`,
     ).choices(formats),
     new Option('-d, --device <list>', 'only these GPUs: CUDA index, nvml:N, UUID or its start, PCI address').argParser(
       parseDevices,

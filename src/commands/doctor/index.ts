@@ -18,6 +18,7 @@ export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
   commonOptions: [...listingOptions, ...toolkitOptions, '--device', '--passive'],
   isDefault: true,
   isVerdict: true,
+  extraFormats: ['prometheus'],
   examples: [
     ['doctor', 'the same as plain cuda-inspect'],
     ['doctor --passive', 'create no context on a GPU'],

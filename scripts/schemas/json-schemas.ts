@@ -10,10 +10,20 @@ function opened({ jsonSchema: { enum: examples, ...rest } }) {
   return examples && { ...rest, examples };
 }
 
+/** A plain value or null is the commonest part by far, and a list of two types says the same in fewer bytes. */
+function shortened(_key, node) {
+  const { anyOf: [value, other, ...more] = [], ...rest } = Object(node);
+  const isPlain =
+    ['string', 'number', 'integer', 'boolean'].includes(value?.type) && !('examples' in value || 'const' in value);
+  return isPlain && other?.type === 'null' && more.length === 0
+    ? { ...value, ...rest, type: [value.type, 'null'] }
+    : node;
+}
+
 function convert(title, schema, definitions) {
   // JSON has no number that is not finite.
   const converted = toJsonSchema(schema, { definitions, ignoreActions: ['finite'], overrideSchema: opened });
-  return `${JSON.stringify({ $schema: converted.$schema, title, ...converted })}\n`;
+  return `${JSON.stringify({ $schema: converted.$schema, title, ...converted }, shortened)}\n`;
 }
 
 function commandSchema(command, forms) {

@@ -25,8 +25,11 @@ export const topListing: Omit<Listing, 'loadView'> = {
   topics: ['driver', 'hardware'],
 };
 
-/** How long a sample may take before the last one is shown as old. The first has to start the driver. */
-const patienceSeconds = { first: 5, later: 2 };
+/**
+ * A sample may take an interval, within these bounds, before the last one is shown as old. The first has to start the
+ * driver.
+ */
+const patienceSeconds = { first: 5, later: 2, most: 10 };
 
 /** CUDA renumbers the GPUs when one is lost, so an index stands for the GPU that had it at first. */
 function pinned(selector: Selector, { gpus }: Machine): Selector {
@@ -79,12 +82,13 @@ export class Frames {
   }
 
   /** The next sample if it comes soon, and otherwise the last one as old. A late sample is kept for the next call. */
-  async next(monitor: Monitor, stop: AbortSignal): Promise<TopAnswer | undefined> {
+  async next(monitor: Monitor, intervalSeconds: number, stop: AbortSignal): Promise<TopAnswer | undefined> {
     if (!this.awaited) {
       const awaited: Pending = { sample: monitor.sample(), since: process.uptime(), hasCome: false };
       this.awaited = awaited;
       const arrive = () => Object.assign(awaited, { hasCome: true });
-      await withStepDeadline(patienceSeconds[this.last ? 'later' : 'first'], stop, (deadline) =>
+      const least = patienceSeconds[this.last ? 'later' : 'first'];
+      await withStepDeadline(Math.min(Math.max(least, intervalSeconds), patienceSeconds.most), stop, (deadline) =>
         Promise.race([awaited.sample.then(arrive, arrive), once(deadline, 'abort')]),
       );
     }

@@ -15,6 +15,8 @@ import type { NvmlDevice, ProbeFault, Snapshot } from '../../snapshot/schema';
 
 /** How often the readings that seldom change are taken again. They are three quarters of the calls. */
 const refreshSeconds = 30;
+/** How long findings may rest on the host's files and the kernel's log, which are read only where something is wrong. */
+const evidenceSeconds = 600;
 const lingerPollMs = 200;
 
 const devicesOf = ({ nvml }: Snapshot) => known(field(nvml, 'devices')) ?? [];
@@ -49,6 +51,7 @@ export class Monitor {
   private readonly leftOut = new Map<number, ProbeFault>();
   /** Whether the host's files and libcuda must be asked again, since what they have to explain has changed. */
   private needsInspection = true;
+  private inspectedAt = 0;
   private refreshAt = 0;
   private scoutAt = 0;
   private scoutCount = 0;
@@ -106,6 +109,7 @@ export class Monitor {
     if (isWhole) this.refreshAt = process.uptime() + refreshSeconds;
     if (inspects) {
       this.needsInspection = false;
+      this.inspectedAt = process.uptime();
       return this.run(emptySnapshot(this.settings), (runner) => fill(runner, plan, probe));
     }
     const brief: Plan = { nvml: ['changing'], skippedGpus: plan.skippedGpus };
@@ -138,6 +142,8 @@ export class Monitor {
     if (!hasFault) {
       this.needsInspection ||= this.previous !== undefined && withoutHangs(silent) !== withoutHangs(this.silent);
       this.silent = silent;
+      const isEvidenceOld = wasCollected(snapshot.kernelLog) && process.uptime() > this.inspectedAt + evidenceSeconds;
+      this.needsInspection ||= isEvidenceOld && this.leftOut.size === 0;
     }
     // An Xid often comes with new ECC counts, or a call for a reset.
     if (devices.some(({ xidEvents }) => known(xidEvents)?.length))

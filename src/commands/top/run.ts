@@ -59,7 +59,7 @@ export async function runTop(given: Options): Promise<TextAnswer> {
     if (options.once) return await showOnce(await measureOnce(monitor, options), options);
     const frames = new Frames(options, true);
     const nextFrame = async () => {
-      const answer = await frames.next(monitor, stopper.signal);
+      const answer = await frames.next(monitor, options.interval, stopper.signal);
       return answer && { answer, isLast: answer.status === 'no-gpu' };
     };
     const display = displayFor(options, () => stopper.abort());

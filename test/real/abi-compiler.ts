@@ -24,6 +24,7 @@ namespace observer {
 #include <cuda_runtime_api.h>
 #include <nvml.h>
 #include <signal.h>
+#include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include "${resolve('test/real/abi-traits.hpp')}"

@@ -148,3 +148,13 @@ it('a frame is drawn over the last, and never grows past the screen', () => {
   expect(redrawer.redraw('1\n2\n3\n4\n5\n')).toContain('… 3 more lines');
   expect(redrawer.redraw('1\n')).toBe('\x1b[H\x1b[?7l\x1b[K1\n\x1b[?7h\x1b[J');
 });
+
+it.each([40, 80])('a frame of %i columns has the same table as any other output', (width) => {
+  const columns = [{ title: 'N', align: 'right' }, { title: 'Name' }, { title: 'Command', whenTight: 'cut' }];
+  const rows = [
+    ['1', { text: '日本語 █░', tone: 'bad' }, 'x'.repeat(90)],
+    [{ text: '1000', tone: 'faint' }, 'a name that is long enough to be wrapped', ''],
+  ];
+  const drawn = (isFrame) => renderTerminal([{ kind: 'table', columns, rows }], { width, color: true, isFrame });
+  expect(drawn(true)).toBe(drawn(false));
+});

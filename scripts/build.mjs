@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, s
 import { basename, join, resolve } from 'node:path';
 import { build, transform } from 'esbuild';
 
-const common = { platform: 'node', target: 'node20', minify: true, lineLimit: 200 };
+const common = { platform: 'node', target: 'node20', minify: true, lineLimit: 1000 };
 
 /** These are loaded by `require` where they are used, which esbuild does not split at, so each is a bundle of its own. */
 const lateLibraries = ['chalk', 'cli-table3', 'string-width'];
@@ -58,7 +58,8 @@ async function bundle(name, entry, core) {
   const options = {
     ...bundling,
     entryPoints: { [name]: entry },
-    chunkNames: `${name}-[name]-[hash]`,
+    // The chunks name each other some 1,600 times, so the names are short.
+    chunkNames: `${name[0]}-[hash]`,
     splitting: true,
     format: 'esm',
     loader: { '.ptx': 'text' },

@@ -11,7 +11,10 @@ function opened({ jsonSchema: { enum: examples, ...rest } }) {
 }
 
 /** A plain value or null is the commonest part by far, and a list of two types says the same in fewer bytes. */
-function shortened(_key, node) {
+function shortened(key, node) {
+  // Neither of these rules anything out.
+  if (['"required":[]', '"propertyNames":{"type":"string"}'].includes(`"${key}":${JSON.stringify(node)}`))
+    return undefined;
   const { anyOf: [value, other, ...more] = [], ...rest } = Object(node);
   const isPlain =
     ['string', 'number', 'integer', 'boolean'].includes(value?.type) && !('examples' in value || 'const' in value);

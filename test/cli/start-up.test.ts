@@ -29,7 +29,7 @@ test.each(['devices', 'memory', 'versions', 'libs', 'check', 'doctor'])(
   '%s starts its first probe with only the common part loaded',
   (command) => {
     const { names, kilobytes } = loadedBeforeFirstProbe(command);
-    expect(names).toEqual(['cuda-inspect.js', 'cli.js', expect.stringMatching(/^cli-chunk-/)]);
+    expect(names).toEqual(['cuda-inspect.js', 'cli.js', expect.stringMatching(/^c-/)]);
     expect(kilobytes).toBeLessThan(215);
   },
 );

@@ -82,6 +82,12 @@ export function fitOf(version: string, { driverCuda, usesWindowsDriver, capabili
   };
 }
 
+/** For a Linux driver that cannot be asked for its CUDA level. Those of WSL and Tegra have small numbers of their own. */
+export function isBelowFloor(driverVersion: string, cuda: string): boolean {
+  const floor = floors[majorOf(cuda)]?.linux;
+  return floor !== undefined && majorOf(driverVersion) >= 300 && compareVersions(driverVersion, floor) < 0;
+}
+
 export interface Judgement {
   verdict: Reading<Fit['verdict'] | 'broken'>;
   neededDriver: string | null;

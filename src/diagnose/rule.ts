@@ -28,7 +28,7 @@ export type StepId = (typeof stepIds)[number];
  * - `hardware`: the health of a GPU that works
  * - `setup`: what lies in wait for some programs, though CUDA works
  * - `python`: the frameworks
- * - `process`: what the process that --pid names has loaded
+ * - `process`: what the process that --pid names has loaded, and what confines it
  *
  * `doctor` runs all of these. The topic `interop` is for that command alone.
  */

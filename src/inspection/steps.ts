@@ -1,5 +1,7 @@
+import { judgeVersion } from '../diagnose/compatibility';
 import { usesWindowsDriver } from '../diagnose/driver-versions';
 import { plural } from '../diagnose/evidence';
+import { loadedCopiesOf, untriedLibcuda } from '../diagnose/facts/process';
 import { type StepId, stepIds } from '../diagnose/rule';
 import {
   cudaFailure,
@@ -87,7 +89,21 @@ function initStep({ machine }: Scope): Outcome {
   return devices.length > 0 ? pass(`CUDA sees ${plural(devices.length, 'device')}`) : fail('CUDA sees no device');
 }
 
+/** The runtimes that the process of --pid has loaded matter more than those on its path. They are not run. */
+function loadedRuntimeStep(machine: Machine): Outcome | undefined {
+  const versions = loadedCopiesOf(machine, 'libcudart').map(({ version }) => version);
+  if (versions.length === 0) return undefined;
+  const verdicts = versions.map((version) => known(judgeVersion(machine, version).verdict));
+  const fits = verdicts.every((verdict) => verdict === 'works' || verdict === 'minor-version-compatibility');
+  const has = `it has loaded libcudart ${versions.map((version) => known(version) ?? 'of unknown version').join(' and ')}`;
+  return fits && !untriedLibcuda(machine)
+    ? pass(`${has}, which the driver supports`)
+    : skipped(`${has}; not shown to fit`);
+}
+
 function runtimeStep({ machine }: Scope): Outcome {
+  const loaded = loadedRuntimeStep(machine);
+  if (loaded) return loaded;
   const { runtimes, driver } = machine.snapshot;
   if (!isKnown(runtimes)) return skipped(runtimes.detail);
   if (runtimes.length === 0) return skipped('no libcudart is on the path; most programs bring their own');

@@ -23,6 +23,9 @@ export interface RunningProcess {
   obstacle: string | null;
   /** What it has that a probe would not, such as `cgroup`. */
   unlikeOurs: string[];
+  /** Whether one of those may keep it from the GPU, and nothing shows that it does not. */
+  mayBeKeptOut: boolean;
+  ourAddressSpaceLimit: ProcessSection['addressSpaceLimit'];
 }
 
 /** A probe that is to become another user gets each variable under this prefix, where no loader looks for it. */

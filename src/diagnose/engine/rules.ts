@@ -130,10 +130,13 @@ import { containerDeviceAccessRevoked } from '../rules/permissions/container-dev
 import { deviceNodePermission } from '../rules/permissions/device-node-permission';
 import { deviceNodesMissing } from '../rules/permissions/device-nodes-missing';
 import { sandboxBlocksCuinit } from '../rules/permissions/sandbox-blocks-cuinit';
+import { processAddressSpaceLimit } from '../rules/process/process-address-space-limit';
 import { processLacksDeviceNodes } from '../rules/process/process-lacks-device-nodes';
+import { processLacksGroup } from '../rules/process/process-lacks-group';
 import { processLibraryReplaced } from '../rules/process/process-library-replaced';
 import { processLoadedOtherDriver } from '../rules/process/process-loaded-other-driver';
 import { processLoadedStub } from '../rules/process/process-loaded-stub';
+import { processRuntimeTooNew } from '../rules/process/process-runtime-too-new';
 import { cudaLibraryCorrupt } from '../rules/runtime/cuda-library-corrupt';
 import { cudnnOffLoaderPath } from '../rules/runtime/cudnn-off-loader-path';
 import { driverTooOldForRuntime } from '../rules/runtime/driver-too-old-for-runtime';
@@ -232,6 +235,8 @@ const order = [
   processLibraryReplaced,
   processLoadedOtherDriver,
   processLacksDeviceNodes,
+  processLacksGroup,
+  processAddressSpaceLimit,
   // The hardware's health.
   sramErrorsOverThreshold,
   xidErrors,
@@ -279,6 +284,7 @@ const order = [
   jetsonGenericWheel,
   gpuOlderThanBinary,
   driverTooOldForRuntime,
+  processRuntimeTooNew,
   gpuNewerThanBinary,
   ptxNewerThanDriver,
   codeNewerThanDriver,

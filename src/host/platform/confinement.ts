@@ -29,9 +29,15 @@ export function mayReadDriverProc(host: HostContext): Reading<boolean> {
 }
 
 export function readAddressSpaceLimit(host: HostContext): PlatformSection['addressSpaceLimit'] {
-  return mapReading(readSystemText(host, '/proc/self/limits'), (text) => {
-    const [, soft, hard] = /^Max address space +(unlimited|\d{1,20}) +(unlimited|\d{1,20}) /m.exec(text) ?? [];
-    if (!soft || !hard) return unavailable('not-found', 'the kernel lists no limit on the address space');
+  return limitIn(readSystemText(host, '/proc/self/limits'), 'address space');
+}
+
+/** One row of the text of /proc/PID/limits. */
+export function limitIn(limits: Reading<string>, name: string): PlatformSection['addressSpaceLimit'] {
+  return mapReading(limits, (text) => {
+    const [, soft, hard] =
+      new RegExp(`^Max ${name} +(unlimited|\\d{1,20}) +(unlimited|\\d{1,20}) `, 'm').exec(text) ?? [];
+    if (!soft || !hard) return unavailable('not-found', `the kernel lists no limit on the ${name}`);
     const bytes = (word: string) => (word === 'unlimited' ? null : Number(word));
     return { softBytes: bytes(soft), hardBytes: bytes(hard) };
   });

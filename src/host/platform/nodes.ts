@@ -1,4 +1,4 @@
-import { accessSync, constants, type Stats, statSync } from 'node:fs';
+import { accessSync, constants, statSync } from 'node:fs';
 import { isKnown, mapReading, type Reading, unavailable } from '../../snapshot/reading';
 import type { NodeAccess } from '../../snapshot/schema';
 import type { HostContext } from '../context';
@@ -7,10 +7,14 @@ import { errorCode, fileFailure, inspect, listFolder, readSystemText } from '../
 const usedByCuda = /^(nvidia(\d{1,3}|ctl|-uvm)|nvmap|nvhost-(ctrl-)?gpu)$/;
 const maxNodes = 256;
 
-function modeAllows({ mode, uid, gid }: Stats): boolean {
+/** Whether our user could read and write it with these groups. */
+export function modeAllows(
+  { mode, uid, gid }: Pick<NodeAccess, 'mode' | 'uid' | 'gid'>,
+  groups = process.getgroups?.(),
+): boolean {
   const user = process.geteuid?.();
   if (user === 0) return true;
-  const shift = uid === user ? 6 : process.getgroups?.().includes(gid) ? 3 : 0;
+  const shift = uid === user ? 6 : groups?.includes(gid) ? 3 : 0;
   return ((mode >> shift) & 0o6) === 0o6;
 }
 

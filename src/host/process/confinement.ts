@@ -6,7 +6,7 @@ import { inspect, readBytes, readLink, textOrEmpty } from '../files';
 
 // Who a process is and what confines it, beside ourselves. `folder` is its folder in /proc.
 
-const ours = '/proc/self';
+export const ours = '/proc/self';
 const secureExecutionTag = 23n;
 
 export function statusField(host: HostContext, folder: string, name: string): string {

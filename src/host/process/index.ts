@@ -4,7 +4,8 @@ import type { ProcessSection } from '../../snapshot/schema/process';
 import type { HostContext } from '../context';
 import { exists, isFolder, listFolder, readBytes, readLink, readText, textOrEmpty } from '../files';
 import { readLoadedModule } from '../system/nvidia-module';
-import { privilegeObstacle, seesOurFiles, unlikeOurs, userOf } from './confinement';
+import { ours, privilegeObstacle, seesOurFiles, unlikeOurs, userOf } from './confinement';
+import { limitOf, mayBeKeptOut, nodesWithItsGroups } from './gpu-access';
 import { loadedCopies } from './loaded-copies';
 import { readMappings, withoutDeletedMark } from './mappings';
 import { pythonOf } from './python';
@@ -70,6 +71,7 @@ export function readProcess(host: HostContext, pid: number): Reading<RunningProc
   const deviceNodes = sharesFiles ? undefined : known(listFolder(host, `${folder}/root/dev`));
   const libraries = loadedCopies(host, folder, mappings, known(kernelModuleVersion));
   const user = userOf(host, folder);
+  const unlike = unlikeOurs(host, folder);
   const found: RunningProcess = {
     section: {
       pid,
@@ -78,6 +80,8 @@ export function readProcess(host: HostContext, pid: number): Reading<RunningProc
       copies: libraries.map(({ name, path, version, kind, state }) => ({ name, path, version, kind, state })),
       kernelModuleVersion,
       lacksDeviceNodes: deviceNodes?.includes('nvidiactl') === false && exists(host, host.systemPath('/dev/nvidiactl')),
+      nodes: sharesFiles && unlike.includes('groups') ? nodesWithItsGroups(host, folder) : [],
+      addressSpaceLimit: limitOf(host, folder, 'address space'),
     },
     libraries,
     name: stat.slice(stat.indexOf('(') + 1, stat.lastIndexOf(')')),
@@ -88,7 +92,9 @@ export function readProcess(host: HostContext, pid: number): Reading<RunningProc
       ? pythonOf({ ...host, env, cwd }, withoutDeletedMark(program), words[0] ?? '', mappings)
       : unavailable('not-visible', 'none is looked for in another mount namespace'),
     obstacle: sharesFiles ? (privilegeObstacle(host, folder) ?? null) : ownFiles,
-    unlikeOurs: unlikeOurs(host, folder),
+    unlikeOurs: unlike,
+    mayBeKeptOut: mayBeKeptOut(host, folder),
+    ourAddressSpaceLimit: limitOf(host, ours, 'address space'),
   };
   return identity() === before ? found : refusal('ended or changed while it was read');
 }

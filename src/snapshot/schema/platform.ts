@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { count, deviceList, flag, reading, text } from './reading';
 
-const deviceNode = v.object({
+export const deviceNode = v.object({
   /** The node's path below /dev. */
   name: text,
   /** The permission bits. */
@@ -17,7 +17,7 @@ const deviceNode = v.object({
 });
 
 /** Null means that there is no limit. */
-const limit = v.object({ softBytes: v.nullable(count), hardBytes: v.nullable(count) });
+export const limit = v.object({ softBytes: v.nullable(count), hardBytes: v.nullable(count) });
 
 /** What surrounds this process: its loader, limits, permissions and container. */
 export const platformSection = v.object({

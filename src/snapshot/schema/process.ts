@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { libraryCopy } from './libraries';
+import { deviceNode, limit } from './platform';
 import { count, flag, reading, text } from './reading';
 
 /** What has become of a file since a process loaded it. `unknown`: its path does not lead us to that file. */
@@ -24,6 +25,9 @@ export const processSection = v.object({
   kernelModuleVersion: reading(text),
   /** We have /dev/nvidiactl, and its /dev does not. */
   lacksDeviceNodes: flag,
+  /** The nodes as its groups may open them. Empty unless it is our user with other groups, which no probe takes. */
+  nodes: v.array(deviceNode),
+  addressSpaceLimit: reading(limit),
 });
 
 export type LoadedCopy = v.InferOutput<typeof loadedCopy>;

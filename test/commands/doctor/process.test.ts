@@ -1,9 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { chmodSync, chownSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { installLibcuda } from '../../fake/libraries';
+import { installLibcuda, installRuntime } from '../../fake/libraries';
 import { h100 } from '../../fake/machines';
+import { cliPath } from '../../support/cli';
 import { onMachine, scratchFolder } from '../../support/on-machine';
 import {
   compiled,
@@ -36,7 +37,7 @@ it("finds the fault in a kernel's variables, words the fix for it, and keeps its
 
 it('is not misled by our own variables, and says what the yes leaves out', async () => {
   const machine = onMachine(h100());
-  const script = 'ulimit -v 99999999; echo; read line';
+  const script = 'ulimit -l 1; echo; read line';
   const { pid } = await startProcess(['/bin/sh', '-c', script], { ...machine.env, LD_PRELOAD: 'libcuda.so.1' });
   const { code, stdout } = machine.run(`doctor --pid ${pid}`, { CUDA_VISIBLE_DEVICES: '' });
   expect(stdout.replace(/\s+/g, ' ')).toContain(
@@ -45,12 +46,80 @@ it('is not misled by our own variables, and says what the yes leaves out', async
   expect(code).toBe(0);
 });
 
+async function processThatOpened(paths, env) {
+  const source =
+    '#include <dlfcn.h>\n#include <stdio.h>\nint main(int n, char **w) { while (*++w) dlopen(*w, 2); puts(""); fflush(0); getchar(); }';
+  return (await startProcess([compiled(source, 'opener', '-ldl'), ...paths], env)).pid;
+}
+
+/** Runs the CLI behind a program that changes its limits or ids. */
+function doctorUnder([file, ...words], machine, pid) {
+  const all = [...words, process.execPath, cliPath, 'doctor', '--pid', String(pid), '--json'];
+  const { status, stdout } = spawnSync(file, all, { env: { ...machine.env, PATH }, encoding: 'utf8' });
+  return { code: status, ...JSON.parse(stdout) };
+}
+
+it.each([
+  [13, 1, ['process-runtime-too-new'], 'fail'],
+  [12, 0, [], 'pass'],
+])('judges a libcudart %i that is not on the path against driver 535', async (major, code, ids, status) => {
+  const machine = onMachine({ ...h100(), driverVersion: '535.104.05', cudaVersion: '12.2' });
+  const pid = await processThatOpened([installRuntime(scratchFolder(), major)], machine.env);
+  const doctor = machine.json(`doctor --pid ${pid}`);
+  expect(doctor).toMatchObject({ code, ids });
+  expect(doctor.json.steps.find(({ id }) => id === 'runtime').status).toBe(status);
+  expect(machine.json(`libs --pid ${pid}`)).toMatchObject({ code, ids });
+});
+
+it('gives no yes for a stub beside the real libcuda', async () => {
+  const machine = onMachine(h100());
+  const stub = installLibcuda(scratchFolder(), h100(), { libcuda: 'stub' });
+  const pid = await processThatOpened([stub, join(machine.libDir, 'libcuda.so.1')], machine.env);
+  const { code, ids, json } = machine.json(`doctor --pid ${pid}`);
+  expect(json.process.libraries.map(({ kind }) => kind).sort()).toEqual(['driver', 'stub']);
+  expect([code, ids]).toEqual([1, ['process-loaded-stub']]);
+});
+
+it.each([
+  ['too low', 500_000, 'null', 1, 'broken', ['process-address-space-limit']],
+  ['of unknown effect', 99_999_999, 'nvidiactl', 1, 'unknown', []],
+  ['under which it holds a GPU', 99_999_999, 'nvidia0', 0, 'ok', []],
+])('judges a limit on virtual memory %s', async (_, limit, node, code, status, ids) => {
+  const machine = onMachine(h100());
+  const script = `ulimit -v ${limit}; exec 3>>${join(machine.root, 'dev', node)}; echo; read line`;
+  const { pid } = await startProcess(['/bin/sh', '-c', script], machine.env);
+  expect(machine.json(`doctor --pid ${pid}`)).toMatchObject({ code, ids, json: { status } });
+});
+
+it('does not blame the process for our own limit on virtual memory', async () => {
+  const machine = onMachine(h100(), { faults: [{ call: 'cuInit', action: 2 }] });
+  expect(doctorUnder(['prlimit', `--as=${2 ** 33}`], machine, await processWith(machine.env))).toMatchObject({
+    code: 1,
+    status: 'unknown',
+    findings: [],
+    notExamined: [expect.stringContaining('our own ulimit -v')],
+  });
+});
+
+it.runIf(isRoot).each([
+  ['--clear-groups', '--groups=44', [], 'broken', ['process-lacks-group']],
+  ['--groups=44,45', '--groups=44', [], 'ok', []],
+  ['--groups=44', '--clear-groups', [{ call: 'cuInit', action: 100 }], 'unknown', []],
+])('judges the nodes by its groups (%s), not by ours (%s)', async (its, ours, faults, status, ids) => {
+  const machine = onMachine(h100(), { faults });
+  execFileSync('chmod', ['-R', 'a+rw', join(machine.root, 'dev')]);
+  chownSync(join(machine.root, 'dev/nvidiactl'), 0, 44);
+  chmodSync(join(machine.root, 'dev/nvidiactl'), 0o660);
+  const become = ['setpriv', '--reuid=65534', '--regid=65534'];
+  const { pid } = await startProcess([...become, its, ...waitingShell], { ...machine.env, PATH });
+  const answer = doctorUnder([...become, ours], machine, pid);
+  expect([answer.status, answer.findings.map(({ id }) => id)]).toEqual([status, ids]);
+});
+
 it('gives no yes for a libcuda that it did not try', async () => {
   const machine = onMachine(h100());
   const other = installLibcuda(scratchFolder(), h100());
-  const source =
-    '#include <dlfcn.h>\n#include <stdio.h>\nint main(int n, char **w) { dlopen(w[1], 2); puts(""); fflush(0); getchar(); }';
-  const { pid } = await startProcess([compiled(source, 'opener', '-ldl'), other], machine.env);
+  const pid = await processThatOpened([other], machine.env);
   expect(machine.json(`doctor --pid ${pid}`)).toMatchObject({
     code: 1,
     ids: ['process-loaded-other-driver'],

@@ -14,6 +14,8 @@ import { doctorAnswer, doctorColumns } from '../run';
 import type { DoctorData, DoctorProcess } from '../schema';
 import { differingVariables } from './variables';
 
+const runItThere = note('For a verdict, run cuda-inspect in its container, service or job.');
+
 function describe(running: RunningProcess, wasTried: boolean, notReproduced: string[]): DoctorProcess {
   const { variables, section } = running;
   return {
@@ -66,7 +68,7 @@ export function answerByReading(running: RunningProcess, why: Unavailable, optio
     findings,
     data,
     blocks: introduction(running, described, snapshot, `only read, because ${why.detail}`),
-    closing: [note('For a verdict, run cuda-inspect in its container, service or job.'), verdict],
+    closing: [runItThere, verdict],
     columns: doctorColumns,
     rows: steps,
   };
@@ -92,13 +94,14 @@ export function answerByTrying(
   const answer = doctorAnswer(snapshot, options, {
     place: `in the environment of process ${running.section.pid}`,
     notReproduced,
-    isInDoubt: hasOtherDriver,
+    isInDoubt: hasOtherDriver || running.mayBeKeptOut,
     gaps: [
       'What it has changed since its start: variables, sys.path, the state of CUDA',
       ...pythonGaps(running, options),
     ],
   });
   const described = describe(running, true, notReproduced);
+  const hint = running.mayBeKeptOut && answer.status === 'unknown' ? [runItThere] : [];
   const asWhom =
     running.user.uid === process.geteuid?.() ? '' : ', as its user. Run the fixes for its Python as that user too';
   const how = `a new process was tried with the variables that it started with${asWhom}`;
@@ -106,5 +109,6 @@ export function answerByTrying(
     ...answer,
     data: { ...answer.data, process: described },
     blocks: [...introduction(running, described, snapshot, how), ...answer.blocks],
+    closing: [...hint, ...(answer.closing ?? [])],
   };
 }

@@ -6,8 +6,9 @@ import type { Plan } from '../../../collect/plan';
 import { readRunningProcess } from '../../../collect/running-process';
 import { topics } from '../../../diagnose/rule';
 import { examine } from '../../../inspection/examine';
-import { isKnown, known } from '../../../snapshot/reading';
+import { isKnown, known, unavailable } from '../../../snapshot/reading';
 import { answerByReading, answerByTrying } from './answer';
+import { ownFault } from './own-fault';
 import { reproduce } from './reproduce';
 
 export async function doctorOfProcess(pid: number, plan: Plan, options: CommonOptions): Promise<Answer> {
@@ -22,5 +23,9 @@ export async function doctorOfProcess(pid: number, plan: Plan, options: CommonOp
   const snapshot = await examine(plan, topics, python === undefined ? options : { ...options, python }, deadline);
   snapshot.system.process = running.section;
   if (python && !named && isKnown(snapshot.python)) snapshot.python.chosenBy = 'process';
-  return answerByTrying(running, snapshot, notReproduced, options);
+  const answer = answerByTrying(running, snapshot, notReproduced, options);
+  const ours = ownFault(running, snapshot, answer.findings);
+  if (!ours) return answer;
+  const why = `the probes failed under our own ${ours}, which it does not share`;
+  return answerByReading(running, unavailable('failed', why), options);
 }

@@ -7,7 +7,7 @@ import { platformFact, schedulerOf } from '../../facts/host';
 import { type Detection, type Explained, type Remedy, rule } from '../../rule';
 
 /** cuInit failed under about this limit on an H200, and worked under twice as much on an H100. */
-const knownTooLowBytes = 8 * 2 ** 30;
+export const knownTooLowBytes = 8 * 2 ** 30;
 
 /** A context takes about half a GiB, so with this much free it is not the GPU's memory that ran out. */
 const ampleBytes = 2 * 2 ** 30;

@@ -7,16 +7,22 @@ import type { Explained, Failing } from '../../rule';
 
 const isOfOneGpu = ({ name }: NodeAccess) => /^nvidia\d/.test(name);
 
-/** A node without which no GPU can be used, and the failures that it accounts for. Some GPUs alone may be closed on purpose. */
-export function closedNode(machine: Machine, explained: Explained<'cuda' | 'nvml'>) {
-  const nodes = (platformFact(machine, 'nodes') ?? []).filter((node) => node !== plainFileForUvm(machine));
+/** A closed node without which no GPU can be used. Some GPUs alone may be closed on purpose. */
+export function closedAmong(nodes: NodeAccess[]): NodeAccess | undefined {
   const isClosed = ({ access }: NodeAccess) => (known(access) ?? 'allowed') !== 'allowed';
   const ofGpus = nodes.filter(isOfOneGpu);
-  const closed = [
+  return [
     ...nodes.filter(({ name }) => name === 'nvidiactl'),
     ...(ofGpus.every(isClosed) ? ofGpus : []),
     ...nodes.filter((node) => !isOfOneGpu(node)),
   ].find(isClosed);
+}
+
+/** The node that is closed to the probes, and the failures that it accounts for. */
+export function closedNode(machine: Machine, explained: Explained<'cuda' | 'nvml'>) {
+  const closed = closedAmong(
+    (platformFact(machine, 'nodes') ?? []).filter((node) => node !== plainFileForUvm(machine)),
+  );
   if (!closed || cudaGpuCount(machine) || explained.has('cuda')) return undefined;
 
   const nvml = nvmlGpuCount(machine) === 0 ? 'NVML counts no GPU' : nvmlFailure(machine)?.detail;

@@ -16,10 +16,10 @@ export const processLoadedStub = rule({
     const copies = system.process?.copies ?? [];
     const stubs = copies.filter(({ kind }) => kind === 'stub');
     if (!system.process || stubs.length === 0) return undefined;
-    const drivers = copies.filter(({ name }) => name === 'libcuda');
     return {
       title: `Process ${system.process.pid} has loaded a link-time stub`,
-      severity: drivers.length > 0 && drivers.every(({ kind }) => kind === 'stub') ? 'error' : 'warning',
+      // Even beside the real libcuda, whatever asks for the soname may get the stub.
+      severity: stubs.some(({ name }) => name === 'libcuda') ? 'error' : 'warning',
       evidence: stubs.map(({ path }) => `${path} is a stub`),
       fix: [{ text: "Take its folder out of the process's LD_LIBRARY_PATH or RPATH" }, restart(system.process)],
       follows: ['stub-libcuda'],

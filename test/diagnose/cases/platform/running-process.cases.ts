@@ -16,13 +16,28 @@ const withProcess =
         copies: [{ ...libcuda, path: libcuda.realPath, state: 'present', ...copyChanges }],
         kernelModuleVersion: libcuda.version,
         lacksDeviceNodes: false,
+        nodes: [],
+        addressSpaceLimit: { softBytes: null, hardBytes: null },
         ...changes,
       };
     });
 
 const lookAlike = withProcess();
 
+const withNode = (modeAllows, access) =>
+  withProcess({}, { nodes: [{ name: 'nvidiactl', mode: 0o660, uid: 0, gid: 44, major: 195, modeAllows, access }] });
+const withLimit = (softBytes) => withProcess({}, { addressSpaceLimit: { softBytes, hardBytes: null } });
+const withRuntime = (version) => withProcess({ name: 'libcudart', kind: 'toolkit', version });
+
 export const cases = [
+  {
+    id: 'process-lacks-group',
+    fires: withNode(false, 'denied'),
+    lookAlike: withNode(false, 'allowed'),
+    says: 'SupplementaryGroups=44',
+  },
+  { id: 'process-address-space-limit', fires: withLimit(2 ** 33), lookAlike: withLimit(2 ** 34), says: 'LimitAS' },
+  { id: 'process-runtime-too-new', fires: withRuntime('14.0.1'), lookAlike: withRuntime('13.9.1'), says: 'CUDA 14.0' },
   {
     id: 'process-loaded-stub',
     fires: withProcess({ kind: 'stub' }),

@@ -1,4 +1,3 @@
-import { restart } from '../../process-fixes';
 import { rule } from '../../rule';
 import { closedAmong, describeNode } from '../permissions/closed-node';
 
@@ -21,7 +20,7 @@ export const processLacksGroup = rule({
     return {
       title: `Process ${system.process.pid} may not open the GPU's device nodes`,
       evidence: [describeNode(node), 'A process keeps the groups that it started with'],
-      fix: [{ text: `${advice}${node.gid}` }, ...(system.process.unit ? [restart(system.process)] : [])],
+      fix: [{ text: `${advice}${node.gid}` }],
     };
   },
 });

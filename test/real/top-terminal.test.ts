@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
+import { constants } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { busyNode, tensorWork, trainer, working } from '../commands/top/machines';
@@ -18,7 +19,7 @@ async function inTerminal(profile, options = '', nodeOptions = '') {
   const tmux = (...words) =>
     execFileSync(tmuxFile, ['-f', '/dev/null', '-S', socket, ...words], { env, encoding: 'utf8' });
   // Unlike bash, dash does not mend the terminal's modes after a job.
-  tmux('new-session', '-d', '-x', '80', '-y', '24', 'dash', '-i');
+  tmux('new-session', '-d', '-c', scratchFolder(), '-x', '80', '-y', '24', 'dash', '-i');
   onTestFinished(() => void tmux('kill-server'));
   const ask = (format) => tmux('display-message', '-p', format).trim();
   const screen = () => tmux('capture-pane', '-p');
@@ -70,6 +71,12 @@ describeReal('top in a terminal', () => {
     const { pid, endsWith } = await inTerminal(working());
     process.kill(pid, signal);
     await endsWith(0);
+  });
+
+  it.each(['SIGUSR2', 'SIGALRM', 'SIGXCPU', 'SIGPROF'])('gives the terminal back, and dies of %s', async (signal) => {
+    const { pid, endsWith } = await inTerminal(working());
+    process.kill(pid, signal);
+    await endsWith(128 + constants.signals[signal]);
   });
 
   it('ends when its terminal is closed', async () => {

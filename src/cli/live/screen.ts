@@ -10,6 +10,23 @@ const leaveCodes = '\x1b[?25h\x1b[?1049l';
 const quitKeys = ['q', 'Q', '\x03', '\x1c'];
 const suspendKey = '\x1a';
 
+/**
+ * The signals that end a process without an exit event. Those of a faulting instruction are left out, since it would
+ * run again before any listener. A profiler has its own use for SIGPROF.
+ */
+const fatalSignals: NodeJS.Signals[] = [
+  'SIGABRT',
+  'SIGALRM',
+  'SIGIO',
+  'SIGPWR',
+  'SIGSTKFLT',
+  'SIGSYS',
+  'SIGUSR2',
+  'SIGVTALRM',
+  'SIGXCPU',
+  ...(process.execArgv.some((option) => /^--(cpu-prof|prof|inspect)/.test(option)) ? [] : (['SIGPROF'] as const)),
+];
+
 /** A job in the background, as under `timeout`, is stopped if it touches the keyboard. */
 function isInForeground(): boolean {
   try {
@@ -39,6 +56,7 @@ export class Screen {
     for (const event of ['uncaughtExceptionMonitor', 'exit']) this.listen(process, event, () => this.leave());
     if (process.platform !== 'win32') {
       this.listen(process, 'SIGQUIT', quit);
+      for (const signal of fatalSignals) this.listen(process, signal, () => this.dieOf(signal));
       this.listen(process, 'SIGTSTP', this.onSuspendSignal);
       // After SIGSTOP the shell has put back its own modes.
       this.listen(process, 'SIGCONT', () => this.resume());
@@ -69,6 +87,13 @@ export class Screen {
       this.suspend(0);
     }
   };
+
+  private dieOf(signal: NodeJS.Signals): void {
+    // With another listener, such as that of Node's --report-on-signal, the signal ends nothing.
+    if (process.listenerCount(signal) > 1) return;
+    this.close();
+    process.kill(process.pid, signal);
+  }
 
   private readonly onSuspendSignal = (): void => this.suspend(process.pid);
 

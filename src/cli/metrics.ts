@@ -9,7 +9,8 @@ export function metricsOf(answer: Answer): Metric[] {
   const time = source ? Date.parse(source.createdAt) : Date.now();
   return [
     metric('timestamp_seconds', 'When these metrics were made.', {}, time / 1000),
-    metric('ok', 'Whether the answer is a yes.', {}, Number(isYes(answer) && status !== 'no-gpu')),
+    // The want of a GPU is a yes only where the command says so itself, as under --allow-no-gpu.
+    metric('ok', 'Whether the answer is a yes.', {}, Number(answer.ok ?? (isYes(answer) && status !== 'no-gpu'))),
     metric('status', 'The status, as in the JSON.', { status, source: source?.kind }),
     ...findings.flatMap(({ id, severity, deviceUuids, ignored, causedBy }) =>
       (deviceUuids.length > 0 ? deviceUuids : [undefined]).map((uuid) =>

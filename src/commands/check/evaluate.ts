@@ -161,6 +161,7 @@ export function evaluate(settings: Settings, facts: Facts): Requirement[] {
         actual: 'no GPU, which is allowed',
         ok: true,
         decided: true,
+        isWaived: true,
       }))
     : requirements;
 }

@@ -57,4 +57,6 @@ export interface Requirement {
   ok: boolean;
   /** False where it is not met only because it could not be read or tried. */
   decided: boolean;
+  /** It counts as met, though nothing was tried. */
+  isWaived?: true;
 }

@@ -16,11 +16,11 @@ const columns: Column[] = [
 export function checkView(requirements: Requirement[], missing: string[], notExamined: string[]): View<CheckData> {
   const unmet = requirements.filter(({ ok }) => !ok).map(({ name }) => name);
   const ok = unmet.length === 0 && missing.length === 0;
-  const rows = requirements.map(({ decided: _, ...requirement }) => requirement);
+  const rows = requirements.map(({ decided: _, isWaived: __, ...requirement }) => requirement);
   const checks = requirements.map(
-    ({ name, expected, actual, ok: isMet }): Check => ({
+    ({ name, expected, actual, ok: isMet, isWaived }): Check => ({
       name,
-      status: isMet ? 'pass' : 'fail',
+      status: isWaived ? 'skipped' : isMet ? 'pass' : 'fail',
       detail: `expected: ${expected}; actual: ${actual}`,
     }),
   );

@@ -5,7 +5,7 @@ import { allProcesses, byPid } from '../../machine/processes';
 import type { Subject } from '../../render/view';
 import { field, known, mapReading, type Reading, type Unavailable, unavailable } from '../../snapshot/reading';
 import type { GpuProcess } from '../../snapshot/schema';
-import { type Moment, momentOf } from './notes';
+import { type Moment, momentOf, type Utilization } from './notes';
 import type { XidEvent } from './schema';
 
 /** Enough for the notes' window at five samples a second, which is as often as the counters change. */
@@ -23,8 +23,10 @@ export interface Track {
   /** By the UUID of the GPU, and of each of its instances. */
   moments: Map<string | undefined, Moment[]>;
   momentAt: number;
-  /** The latest event of each code, and how many there were. Unavailable until NVML could be listened to. */
-  xids: Reading<Map<number, { latest: XidEvent; count: number }>>;
+  /** The latest event of each code, and how many there were. */
+  xids: Map<number, { latest: XidEvent; count: number }>;
+  /** Whether the last sample listened for Xids. A count that can no longer rise would pass for a quiet GPU. */
+  isListening: Reading<true>;
 }
 
 export function processesOf({ nvml, instances }: Gpu): Reading<GpuProcess[]> {
@@ -59,7 +61,8 @@ export class History {
         silence: undefined,
         moments: new Map(),
         momentAt: Number.NEGATIVE_INFINITY,
-        xids: notListening,
+        xids: new Map(),
+        isListening: notListening,
       };
       former.delete(uuid);
       this.addXids(track, gpu, time);
@@ -102,31 +105,25 @@ export class History {
     const elapsed = now - track.momentAt;
     if (elapsed < shortestMomentSeconds && track.moments.size > 0) return;
     track.momentAt = now;
-    const extended = ({ uuid, nvml }: Gpu | Instance, percent?: number): [string | undefined, Moment[]] => {
-      const moment = momentOf(field(nvml, 'activity'), percent, known(field(nvml, 'processes')) ?? [], elapsed);
+    const extended = ({ uuid, nvml }: Gpu | Instance, utilization?: Utilization): [string | undefined, Moment[]] => {
+      const moment = momentOf(field(nvml, 'activity'), utilization, known(field(nvml, 'processes')) ?? [], elapsed);
       const earlier = track.moments.get(known(uuid)) ?? [];
       // Nothing is known of the time before the first utilisation.
       if (moment && earlier.length === 0 && !known(field(nvml, 'activity'))) moment.seconds = 0.1;
       return [known(uuid), moment ? [...earlier.slice(1 - mostMoments), moment] : []];
     };
-    const percent = known(field(field(gpu.nvml, 'utilization'), 'gpuPercent'));
-    track.moments = new Map([extended(gpu, percent), ...gpu.instances.map((instance) => extended(instance))]);
+    const utilization = known(field(gpu.nvml, 'utilization'));
+    track.moments = new Map([extended(gpu, utilization), ...gpu.instances.map((instance) => extended(instance))]);
   }
 
   private addXids(track: Track, gpu: Gpu, time: string): void {
     const codes = field(gpu.nvml, 'xidEvents');
-    if (!Array.isArray(codes)) {
-      // A count that can no longer rise would pass for a quiet GPU.
-      if (this.countsXids && !known(track.xids)?.size) track.xids = codes;
-      return;
-    }
-    const counts = known(track.xids) ?? new Map();
-    if (this.countsXids) track.xids = counts;
-    for (const code of codes) {
+    if (this.countsXids) track.isListening = Array.isArray(codes) || codes;
+    for (const code of known(codes) ?? []) {
       const { meaning = null, culprit = null } = explainXid(code) ?? {};
       const { uuid: deviceUuid, nvmlIndex } = identityOf(gpu);
       const latest: XidEvent = { time, kind: 'xid', deviceUuid, nvmlIndex, code, meaning, culprit };
-      counts.set(code, { latest, count: (counts.get(code)?.count ?? 0) + 1 });
+      track.xids.set(code, { latest, count: (track.xids.get(code)?.count ?? 0) + 1 });
       this.untold.push(latest);
       const others = this.recentEvents.filter((event) => event.code !== code || event.deviceUuid !== deviceUuid);
       this.recentEvents = [...others, latest].slice(-mostEventsShown);

@@ -6,18 +6,29 @@ import type { Track } from './history';
 import type { DeviceRecord, TopData } from './schema';
 
 function xidMetrics({ xids }: Track, { xidCount }: DeviceRecord, uuid: string): Metric[] {
-  if (!isKnown(xids) || !isKnown(xidCount)) return [];
+  const byCode = [...xids].map(([code, { latest, count }]) => ({
+    labels: { uuid, code, culprit: latest.culprit },
+    seconds: Date.parse(latest.time) / 1000,
+    count,
+  }));
+  // These outlast the listening, since an alert needs the Xid with which a GPU was lost.
+  const times = byCode.map(({ labels, seconds }) => ({
+    name: 'gpu_last_xid_timestamp_seconds',
+    help: 'When an Xid of this code was last heard.',
+    labels,
+    value: seconds,
+  }));
+  if (!isKnown(xidCount)) return times;
   return [
     // This series starts at 0. One that first appears at 1 shows no increase.
     { name: 'gpu_xids_total', help: 'Xid events since top began.', labels: { uuid }, value: xidCount },
-    ...[...xids].flatMap(([code, { latest, count }]) => {
-      const labels = { uuid, code, culprit: latest.culprit };
-      const seconds = Date.parse(latest.time) / 1000;
-      return [
-        { name: 'gpu_xids_by_code_total', help: 'Xid events of one code since top began.', labels, value: count },
-        { name: 'gpu_last_xid_timestamp_seconds', help: 'When an Xid of this code last came.', labels, value: seconds },
-      ];
-    }),
+    ...byCode.map(({ labels, count }) => ({
+      name: 'gpu_xids_by_code_total',
+      help: 'Xid events of one code since top began.',
+      labels,
+      value: count,
+    })),
+    ...times,
   ];
 }
 

@@ -1,5 +1,8 @@
+import { hidesSomething } from '../../inspection/hardware-gaps';
 import { field, isKnown, known, type Reading } from '../../snapshot/reading';
 import type { GpuActivity, GpuProcess } from '../../snapshot/schema';
+
+export type Utilization = Record<'gpuPercent' | 'memoryPercent', number>;
 
 /** What one sample tells of a GPU or a MIG instance. */
 export interface Moment {
@@ -10,6 +13,7 @@ export interface Moment {
   /** The share of the multiprocessors that had work, or else the same as above. */
   loadPercent: number;
   isIdle: boolean;
+  seesPcie: boolean;
   holdsMemory: boolean;
 }
 
@@ -34,11 +38,14 @@ export interface Note {
 const heldBytes = 256 * 2 ** 20;
 /** An idle link carries some megabytes a second. */
 const quietLinkBytesPerSecond = 100e6;
+/** More than the launches of small kernels cause. */
+const busyLinkBytesPerSecond = 1e9;
+const links = ['pcie', 'nvlink'] as const;
 
 /** The notes look this far back, and no further. */
 export const windowSeconds = 10;
 
-export function linkBytesPerSecond(activity: Reading<GpuActivity>, link: 'pcie' | 'nvlink'): Reading<number> {
+export function linkBytesPerSecond(activity: Reading<GpuActivity>, link: (typeof links)[number]): Reading<number> {
   const [sent, received] = [
     field(activity, `${link}TransmitBytesPerSecond`),
     field(activity, `${link}ReceiveBytesPerSecond`),
@@ -49,25 +56,24 @@ export function linkBytesPerSecond(activity: Reading<GpuActivity>, link: 'pcie' 
 /** `elapsedSeconds` is the time since the last sample. */
 export function momentOf(
   activity: Reading<GpuActivity>,
-  utilizationPercent: number | undefined,
+  utilization: Utilization | undefined,
   processes: GpuProcess[],
   elapsedSeconds: number,
 ): Moment | undefined {
-  const kernelPercent = known(field(activity, 'kernelPercent')) ?? utilizationPercent;
+  const kernelPercent = known(field(activity, 'kernelPercent')) ?? utilization?.gpuPercent;
   if (kernelPercent === undefined) return undefined;
   const loadPercent = known(field(activity, 'smPercent')) ?? kernelPercent;
   // A copy needs no kernel.
   const isCopying =
-    (known(field(activity, 'dramPercent')) ?? 0) >= 1 ||
-    (['pcie', 'nvlink'] as const).some(
-      (link) => (known(linkBytesPerSecond(activity, link)) ?? 0) > quietLinkBytesPerSecond,
-    );
+    (known(field(activity, 'dramPercent')) ?? utilization?.memoryPercent ?? 0) >= 1 ||
+    links.some((link) => (known(linkBytesPerSecond(activity, link)) ?? 0) > quietLinkBytesPerSecond);
   return {
     // Utilisation covers the last second at most, however long ago we asked.
     seconds: Math.min(elapsedSeconds, known(activity)?.seconds ?? 1),
     kernelPercent,
     loadPercent,
     isIdle: kernelPercent < 0.5 && loadPercent < 0.5 && !isCopying,
+    seesPcie: isKnown(linkBytesPerSecond(activity, 'pcie')),
     holdsMemory: processes.some(
       ({ types, usedBytes }) => types.join() !== 'graphics' && (known(usedBytes) ?? 0) >= heldBytes,
     ),
@@ -82,7 +88,10 @@ function idleHolder(window: Moment[]): Note | undefined {
   const seconds = Math.min(Math.floor(secondsOf(held) + 0.1), windowSeconds);
   if (seconds < 1 || !window.every(({ isIdle }) => isIdle)) return undefined;
   const span = seconds < windowSeconds ? `${seconds} s` : `${seconds} s or more`;
-  return { id: 'idle-holder', text: `seen idle for ${span}, while a process holds its memory` };
+  const rest = window.every(({ seesPcie }) => seesPcie)
+    ? 'while a process holds its memory'
+    : 'with memory held; PCIe copies cannot be seen';
+  return { id: 'idle-holder', text: `seen idle for ${span}, ${rest}` };
 }
 
 /** A job that has just begun or ended also has a low mean, so each third of the window must have gaps and work. */
@@ -105,11 +114,17 @@ const limits = [
   ['dramPercent', 'memory-bound', 'busy mostly with moving memory, not with arithmetic'],
 ] as const;
 
+/** A collective fills a link from a few multiprocessors, as it should. */
+const mayUseLink = (activity: GpuActivity) =>
+  links
+    .map((link) => linkBytesPerSecond(activity, link))
+    .some((rate) => (isKnown(rate) ? rate >= busyLinkBytesPerSecond : hidesSomething(rate)));
+
 /** One unit must be at least half busy and well ahead of all others, so none of them may be unread. */
 function kindOfWork(activity: GpuActivity): Note | undefined {
   const { kernelPercent, smPercent } = activity;
   if (!isKnown(kernelPercent) || !isKnown(smPercent)) return undefined;
-  if (kernelPercent >= 90 && smPercent <= 25)
+  if (kernelPercent >= 90 && smPercent <= 25 && !mayUseLink(activity))
     return { id: 'small-kernels', text: 'kernels run all the time, but on few of its multiprocessors' };
   if (!limits.every(([key]) => isKnown(activity[key]))) return undefined;
   const [first, second] = limits

@@ -29,7 +29,9 @@ export function deviceRecord(track: Track, gpu: Gpu, snapshot: Snapshot): Device
     clocks: { smMegahertz: field(nvml, 'smClockMegahertz'), maxSmMegahertz: field(nvml, 'maxSmClockMegahertz') },
     throttleReasons: field(nvml, 'throttleReasons'),
     processCount: field(processesOf(gpu), 'length'),
-    xidCount: mapReading(track.xids, (codes) => [...codes.values()].reduce((sum, { count }) => sum + count, 0)),
+    xidCount: mapReading(track.silence ?? track.isListening, () =>
+      [...track.xids.values()].reduce((sum, { count }) => sum + count, 0),
+    ),
     // The figures of a divided GPU mix several tenants' work.
     notes: notes(gpu, slowdownCauses(gpu)).filter(({ id }) => gpu.instances.length === 0 || id === 'slowed'),
     migInstances: gpu.instances.map((instance) => ({

@@ -2,20 +2,23 @@ import { expect, it } from 'vitest';
 import { momentOf, notesOn } from '../../../src/commands/top/notes';
 import { placementIn } from '../../../src/host/system/control-group';
 import { activityProperties } from '../../../src/machine/activity';
-import { notCollected } from '../../../src/snapshot/reading';
+import { notCollected, unavailable } from '../../../src/snapshot/reading';
 
 const holder = { types: ['compute'], usedBytes: 2 ** 31 };
 const zeros = Object.fromEntries(activityProperties.map(({ key }) => [key, 0]));
 
-/** The notes after these samples, a second apart. A number is a utilisation without counters. */
-function idsAfter(samples, processes = [holder]) {
+/** The notes after these samples, a second apart. A number is a utilisation without counters, with `memoryPercent` beside it. */
+function idsAfter(samples, processes = [holder], memoryPercent = 0) {
   const activityOf = (sample) => (typeof sample === 'number' ? notCollected : { seconds: 1, ...zeros, ...sample });
-  const moments = samples.map((sample) => momentOf(activityOf(sample), Number(sample) || 0, processes, 1));
+  const moments = samples.map((sample) =>
+    momentOf(activityOf(sample), { gpuPercent: Number(sample) || 0, memoryPercent }, processes, 1),
+  );
   return notesOn(moments, activityOf(samples.at(-1)), []).map(({ id }) => id);
 }
 
 const times = (count, ...samples) => Array(count).fill(samples).flat();
 const busy = { kernelPercent: 100, smPercent: 95 };
+const small = { kernelPercent: 100, smPercent: 15 };
 
 it.each([
   ['FP32', [{ ...busy, fp32Percent: 80, dramPercent: 10 }], ['fp32-bound']],
@@ -23,6 +26,18 @@ it.each([
   ['two units near each other', [{ ...busy, tensorPercent: 60, dramPercent: 50 }], []],
   ['no unit half busy', [{ ...busy, tensorPercent: 40 }], []],
   ['one small kernel', [{ kernelPercent: 100, smPercent: 1 }], ['small-kernels']],
+  ['an all-reduce', [{ ...small, nvlinkTransmitBytesPerSecond: 367e9, nvlinkReceiveBytesPerSecond: 367e9 }], []],
+  ['an all-reduce over PCIe', [{ ...small, pcieTransmitBytesPerSecond: 2e10 }], []],
+  [
+    'few multiprocessors and an unread link',
+    [{ ...small, nvlinkReceiveBytesPerSecond: unavailable('failed', '') }],
+    [],
+  ],
+  [
+    'small kernels without NVLink',
+    [{ ...small, nvlinkReceiveBytesPerSecond: unavailable('not-supported', '') }],
+    ['small-kernels'],
+  ],
   ['full utilisation without counters', times(10, 100), []],
   ['idleness', times(2, {}), ['idle-holder']],
   ['idleness without counters', times(2, 0), ['idle-holder']],
@@ -44,6 +59,12 @@ it.each([[[]], [[{ ...holder, usedBytes: 2 ** 20 }]], [[{ ...holder, types: ['gr
     expect([idsAfter(times(10, 0), processes), idsAfter(times(10, 30), processes)]).toEqual([[], []]);
   },
 );
+
+it('without counters takes memory traffic for work, and says that it cannot see PCIe', () => {
+  expect(idsAfter(times(10, 0), [holder], 40)).toEqual([]);
+  const idle = momentOf(notCollected, { gpuPercent: 0, memoryPercent: 0 }, [holder], 1);
+  expect(notesOn([idle], notCollected, [])[0].text).toContain('PCIe copies cannot be seen');
+});
 
 const id = '0123456789ab'.padEnd(64, 'c');
 

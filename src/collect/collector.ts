@@ -1,12 +1,12 @@
-import { isCutShort, wasCutShort } from '../snapshot/fault';
+import { wasCutShort } from '../snapshot/fault';
 import { field, isKnown, known, type Reading, wasCollected } from '../snapshot/reading';
 import type { Snapshot } from '../snapshot/schema';
 import { emptySnapshot } from './draft';
-import { askDriverLibraries, askNvml } from './driver-libraries';
+import { askDriverLibraries } from './driver-libraries';
 import { gatherEvidence } from './evidence';
 import { hardwareNeedsHost, hasGpuWithoutLinks, loaderTookAnotherCopy } from './follow-up';
 import type { Plan } from './plan';
-import { ProbeProcess } from './probe-process';
+import type { ProbeProcess } from './probe-process';
 import { type ProbeSettings, type Runner, withRunner } from './runner';
 import { readHost, readInstallations, readLibraries, readSections } from './sections';
 
@@ -49,45 +49,4 @@ export async function findDriver(settings: ProbeSettings, deadline: AbortSignal)
   if (isKnown(library)) return library;
   if (wasCutShort(library)) return { ...library, detail: `${library.detail}; give a longer --timeout` };
   return { ...library, detail: `the driver does not load (${library.detail}); "cuda-inspect doctor" tells why` };
-}
-
-export const maxLingeringProbes = 3;
-
-/** Inspects this machine again and again: in full until nothing is cut short, then through one NVML probe that stays alive. */
-export class Sampler {
-  private nvmlProcess = new ProbeProcess();
-  private lingering: ProbeProcess[] = [];
-  private previous: Snapshot | undefined;
-
-  constructor(
-    private readonly plan: Plan,
-    private readonly settings: ProbeSettings,
-  ) {}
-
-  /** A fresh probe for each sample of a driver that hangs would leave a stuck process behind each time. */
-  get canGoOn(): boolean {
-    const nvmlFailed = this.previous?.faults.some((fault) => fault.probe === 'nvml' && !isCutShort(fault));
-    return !nvmlFailed && this.lingering.filter((probe) => !probe.hasExited).length < maxLingeringProbes;
-  }
-
-  async sample(deadline: AbortSignal): Promise<Snapshot> {
-    if (this.previous?.faults.some(isCutShort)) this.startOver();
-    const { plan, settings, previous, nvmlProcess } = this;
-    const snapshot = previous ? { ...previous, createdAt: new Date().toISOString() } : emptySnapshot(settings);
-    this.previous = await withRunner(snapshot, settings, deadline, (runner) =>
-      previous ? askNvml(runner, plan, { process: nvmlProcess }) : fill(runner, plan, nvmlProcess),
-    );
-    return this.previous;
-  }
-
-  close(): void {
-    this.nvmlProcess.discard();
-  }
-
-  private startOver(): void {
-    this.close();
-    this.lingering = [...this.lingering, this.nvmlProcess].filter((probe) => !probe.hasExited);
-    this.nvmlProcess = new ProbeProcess();
-    this.previous = undefined;
-  }
 }

@@ -5,15 +5,16 @@ import type { CommonOptions } from '../../cli/options';
 import { styleOf } from '../../cli/streams';
 import { emptySnapshot } from '../../collect/draft';
 import { answerListing, type Listing } from '../../inspection/listing';
+import type { Monitor } from '../../inspection/monitor';
 import type { Machine } from '../../machine';
 import { uuidDigits } from '../../machine/gpu';
 import { type Selector, selectGpus } from '../../machine/select';
 import { toned } from '../../render/blocks';
 import type { Subject } from '../../render/view';
-import { field, known, unavailable } from '../../snapshot/reading';
+import { known, unavailable } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
 import { History } from './history';
-import type { Monitor } from './monitor';
+import { verdictOn } from './verdict';
 import { type TopView, topView } from './view';
 
 export type TopAnswer = Answer & Pick<TopView, 'screenBlocks'>;
@@ -65,7 +66,9 @@ export class Frames {
 
   async of(snapshot: Snapshot): Promise<TopAnswer> {
     const { history, options } = this;
+    let machine: Machine | undefined;
     const viewOf = (subject: Subject) => {
+      machine = subject.machine;
       history.add(subject);
       if (options.device)
         this.options = { ...options, device: options.device.map((each) => pinned(each, subject.machine)) };
@@ -76,7 +79,8 @@ export class Frames {
       return this.viewAt(snapshot, wasHeldUp ? new Date().toISOString() : snapshot.createdAt);
     };
     const listing = { ...topListing, choose: this.last && whicheverRemain, loadView: async () => viewOf };
-    const answer = this.withDoubt(await answerListing(listing, snapshot, options));
+    const listed = await answerListing(listing, snapshot, options);
+    const answer = { ...listed, ...(machine && verdictOn(listed, machine, history.tracks, options.ignore)) };
     this.last = { snapshot, answer };
     return answer;
   }
@@ -84,7 +88,11 @@ export class Frames {
   /** The next sample if it comes soon, and otherwise the last one as old. A late sample is kept for the next call. */
   async next(monitor: Monitor, intervalSeconds: number, stop: AbortSignal): Promise<TopAnswer | undefined> {
     if (!this.awaited) {
-      const awaited: Pending = { sample: monitor.sample(), since: process.uptime(), hasCome: false };
+      const awaited: Pending = {
+        sample: monitor.sample(this.last?.answer.findings),
+        since: process.uptime(),
+        hasCome: false,
+      };
       this.awaited = awaited;
       const arrive = () => Object.assign(awaited, { hasCome: true });
       const least = patienceSeconds[this.last ? 'later' : 'first'];
@@ -123,14 +131,5 @@ export class Frames {
       findings: this.last?.answer.findings ?? [],
       ok: false,
     };
-  }
-
-  /** A GPU without present figures is not known to be well, though no rule may say why. */
-  private withDoubt(answer: TopAnswer): TopAnswer {
-    const { tracks } = this.history;
-    const isBlind = tracks.length > 0 && !tracks.some(({ gpu }) => known(field(gpu.nvml, 'reachable')));
-    const isInDoubt =
-      isBlind || tracks.some(({ silence }) => silence) || (tracks.length === 0 && answer.status === 'ok');
-    return isInDoubt && answer.status !== 'broken' ? { ...answer, status: 'unknown', ok: false } : answer;
   }
 }

@@ -5,10 +5,10 @@ import { canRedraw, streamDisplay } from '../../cli/live/stream';
 import type { CommonOptions } from '../../cli/options';
 import { formatAnswer } from '../../cli/output';
 import { protectInputs } from '../../collect/io/save';
+import { Monitor } from '../../inspection/monitor';
 import { isReplay, obtainSnapshot, planFor, probeSettings } from '../../inspection/source';
 import { fileDisplay, screenDisplay } from './displays';
 import { Frames, type TopAnswer, topListing } from './frames';
-import { Monitor } from './monitor';
 
 export interface TopOptions {
   once?: true;
@@ -54,7 +54,7 @@ export async function runTop(given: Options): Promise<TextAnswer> {
     return showOnce(await new Frames(options, false).of(await obtainSnapshot(topListing.plan, options)), options);
   }
   const stopper = new AbortController();
-  const monitor = new Monitor(planFor(topListing.plan, options), probeSettings(options), stopper.signal);
+  const monitor = new Monitor(planFor(topListing.plan, options), probeSettings(options), stopper.signal, 'goes-on');
   try {
     if (options.once) return await showOnce(await measureOnce(monitor, options), options);
     const frames = new Frames(options, true);

@@ -102,7 +102,7 @@ describe('a live view', () => {
     machine.update(working(activity({ kernel: 100, sm: 99, dram: 90 }), [trainer], { xidEvents: [31, 48, 9999] }));
     await until(({ devices }) => devices[0].notes[0]?.id === 'memory-bound' && devices[0].xidCount === 2);
     child.kill('SIGINT');
-    expect(await ended).toEqual({ code: 0, signal: null });
+    expect(await ended).toEqual({ code: 1, signal: null });
 
     frames().forEach(requireValid);
     expect(frames().flatMap(({ events }) => events)).toMatchObject([

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { h100, lostGpu, notSupported } from '../../fake/machines';
-import { onMachine, scratchFolder } from '../../support/on-machine';
+import { h100, lostGpu, noGpu, notSupported } from '../../fake/machines';
+import { hasRealDriver, onMachine, scratchFolder } from '../../support/on-machine';
 import { busyNode, tensorWork, trainer, working } from './machines';
 import { seriesIn, valuesOf, waitFor } from './support';
 
@@ -29,6 +29,33 @@ it.each(['doctor', 'check'])('%s names the cause, and has no figure for a lost G
   expect(valuesOf(stdout, 'step_passed')).toContain(0);
   expect(valuesOf(stdout, 'gpu_up')).toEqual([1, 1, 1, 0, 1, 1, 1, 1]);
   expect(valuesOf(stdout, 'gpu_temperature_celsius')).toHaveLength(7);
+});
+
+it.skipIf(hasRealDriver)('check --allow-no-gpu is a yes, and passes no step that it did not try', () => {
+  const { stdout, code } = onMachine(noGpu()).run('check --allow-no-gpu --format prometheus');
+  expect([code, valuesOf(stdout, 'ok'), valuesOf(stdout, 'step_passed')]).toEqual([0, [1], []]);
+});
+
+it('has no count of Xids while it cannot listen, and keeps the time of the last', async () => {
+  const file = join(scratchFolder(), 'gpu.prom');
+  const machine = onMachine(working());
+  machine.start(['top', '--interval', '0.1', '-o', file]);
+  const read = (name) => valuesOf(readFileSync(file, 'utf8'), name);
+  const hasCount = (...counts) => waitFor(() => expect(read('gpu_xids_total')).toEqual(counts));
+  await hasCount(0);
+  const afterXid = working(tensorWork, [trainer], { xidEvents: [31] });
+  machine.update(afterXid);
+  await hasCount(1);
+  expect(read('ok')).toEqual([1]);
+  machine.update(afterXid, { faults: [{ call: 'nvmlEventSetWait_v2', action: 999 }] });
+  await hasCount();
+  expect(['ok', 'gpu_xids_by_code_total', 'gpu_last_xid_timestamp_seconds'].map(read)).toEqual([
+    [0],
+    [],
+    [expect.any(Number)],
+  ]);
+  machine.update(afterXid, { faults: [] });
+  await hasCount(1);
 });
 
 it('is refused by a command that has no metrics', () => {

@@ -1,22 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { withStepDeadline } from '../../cli/deadline';
-import { fill, maxLingeringProbes } from '../../collect/collector';
-import { emptySnapshot, settlePending } from '../../collect/draft';
-import { askNvml } from '../../collect/driver-libraries';
-import { nvmlCannotAnswer } from '../../collect/follow-up';
-import type { Plan } from '../../collect/plan';
-import { lingeringProbes, ProbeProcess } from '../../collect/probe-process';
-import { type ProbeSettings, type Runner, withRunner } from '../../collect/runner';
-import { silenceOf } from '../../inspection/silence';
-import { machineOf } from '../../machine';
-import { isCutShort } from '../../snapshot/fault';
-import { field, isKnown, known, wasCollected } from '../../snapshot/reading';
-import type { NvmlDevice, ProbeFault, Snapshot } from '../../snapshot/schema';
+import { withStepDeadline } from '../cli/deadline';
+import { fill } from '../collect/collector';
+import { emptySnapshot, settlePending } from '../collect/draft';
+import { askNvml } from '../collect/driver-libraries';
+import { nvmlCannotAnswer } from '../collect/follow-up';
+import type { Plan } from '../collect/plan';
+import { lingeringProbes, ProbeProcess } from '../collect/probe-process';
+import { type ProbeSettings, type Runner, withRunner } from '../collect/runner';
+import { machineOf } from '../machine';
+import { isCutShort } from '../snapshot/fault';
+import type { Finding } from '../snapshot/finding';
+import { field, isKnown, known, wasCollected } from '../snapshot/reading';
+import type { NvmlDevice, ProbeFault, Snapshot } from '../snapshot/schema';
+import { silenceOf } from './silence';
 
 /** How often the readings that seldom change are taken again. They are three quarters of the calls. */
 const refreshSeconds = 30;
-/** How long findings may rest on the host's files and the kernel's log, which are read only where something is wrong. */
-const evidenceSeconds = 600;
+/** How long a verdict on the libraries and the host's files stands. Each inspection starts two to five processes. */
+const verdictSeconds = { clean: 120, withFinding: 60 };
+const maxLingeringProbes = 3;
 const lingerPollMs = 200;
 
 const devicesOf = ({ nvml }: Snapshot) => known(field(nvml, 'devices')) ?? [];
@@ -56,19 +58,27 @@ export class Monitor {
   private scoutAt = 0;
   private scoutCount = 0;
   private isScouting = false;
-  private hasRecovered = false;
+  /** Whether a fresh NVML answers otherwise than the one we keep. */
+  private isOutdated = false;
 
   constructor(
     private readonly plan: Plan,
     private readonly settings: ProbeSettings,
     private readonly stop: AbortSignal,
+    /** A view that ends at a fault has only that sample to show the other GPUs, and no frame to tell of a wait. */
+    private readonly atFault: 'goes-on' | 'ends',
   ) {}
 
-  /** Takes as long as the driver does, up to the timeout, and longer while too many probes are stuck in it. */
-  async sample(): Promise<Snapshot | undefined> {
-    if (this.hasRecovered) {
+  /**
+   * Takes as long as the driver does, up to the timeout, and longer while too many probes are stuck in it. It gives
+   * nothing once it is stopped, or has given up that wait.
+   */
+  async sample(lastFindings: Finding[] = []): Promise<Snapshot | undefined> {
+    if (this.atFault === 'ends' && this.previous?.faults.some(isCutShort)) this.previous = undefined;
+    this.doubtOldVerdict(lastFindings);
+    if (this.isOutdated) {
       await this.probe?.end();
-      this.hasRecovered = false;
+      this.isOutdated = false;
       this.needsInspection = true;
     }
     const probe = await this.liveProbe();
@@ -84,9 +94,25 @@ export class Monitor {
     this.probe?.discard();
   }
 
+  private doubtOldVerdict(findings: Finding[]): void {
+    const seconds = verdictSeconds[findings.some(({ severity }) => severity !== 'info') ? 'withFinding' : 'clean'];
+    // The host's files hang when the driver does.
+    if (!this.previous || this.leftOut.size > 0 || process.uptime() < this.inspectedAt + seconds) return;
+    this.needsInspection = true;
+    if (this.isScouting || lingeringProbes() > 0 || this.silent.includes(wholeLibrary)) return;
+    // After an upgrade the NVML that we keep still works, while every new program fails.
+    this.scout(wholeLibrary, (seen) => {
+      this.isOutdated ||= !seen.faults.some(isCutShort) && silentIn(seen).includes(wholeLibrary);
+    });
+  }
+
   private async liveProbe(): Promise<ProbeProcess | undefined> {
     if (this.probe?.isAlive) return this.probe;
-    while (lingeringProbes() >= maxLingeringProbes && !this.stop.aborted) await sleep(lingerPollMs);
+    const givesUpAt = process.uptime() + this.settings.timeoutSeconds;
+    while (lingeringProbes() >= maxLingeringProbes && !this.stop.aborted) {
+      if (this.atFault === 'ends' && process.uptime() > givesUpAt) return undefined;
+      await sleep(lingerPollMs);
+    }
     if (this.stop.aborted) return undefined;
     this.refreshAt = 0;
     this.probe = new ProbeProcess();
@@ -105,7 +131,8 @@ export class Monitor {
     const plan = { ...this.plan, skippedGpus: [...this.leftOut.keys()] };
     // An inspection starts several probes, and each could get stuck beside one that already is.
     const inspects = !previous || (this.needsInspection && lingeringProbes() === 0);
-    const isWhole = this.needsInspection || process.uptime() >= this.refreshAt;
+    // The readings of a brief request are those of a view of activity, and more than any other plan has.
+    const isWhole = !plan.nvml?.includes('activity') || this.needsInspection || process.uptime() >= this.refreshAt;
     if (isWhole) this.refreshAt = process.uptime() + refreshSeconds;
     if (inspects) {
       this.needsInspection = false;
@@ -116,7 +143,7 @@ export class Monitor {
     if (nvmlCannotAnswer(previous)) brief.systemMemory = true;
     const faults = previous.faults.filter((fault) => fault.probe !== 'nvml');
     return this.run({ ...previous, createdAt: new Date().toISOString(), faults }, (runner) =>
-      askNvml(runner, isWhole ? plan : brief, { process: probe, isAlone: true }),
+      askNvml(runner, isWhole ? plan : brief, { process: probe, ...(this.atFault === 'goes-on' && { isAlone: true }) }),
     );
   }
 
@@ -142,8 +169,6 @@ export class Monitor {
     if (!hasFault) {
       this.needsInspection ||= this.previous !== undefined && withoutHangs(silent) !== withoutHangs(this.silent);
       this.silent = silent;
-      const isEvidenceOld = wasCollected(snapshot.kernelLog) && process.uptime() > this.inspectedAt + evidenceSeconds;
-      this.needsInspection ||= isEvidenceOld && this.leftOut.size === 0;
     }
     // An Xid often comes with new ECC counts, or a call for a reset.
     if (devices.some(({ xidEvents }) => known(xidEvents)?.length))
@@ -165,14 +190,20 @@ export class Monitor {
       this.needsInspection = true;
       return;
     }
+    this.scout(suspect, (seen) => {
+      if (seen.faults.length > 0 || silentIn(seen).some((index) => index === suspect || index === wholeLibrary)) return;
+      this.leftOut.delete(suspect);
+      this.isOutdated = true;
+    });
+  }
+
+  private scout(suspect: number, report: (seen: Snapshot) => void): void {
     this.isScouting = true;
     const skippedGpus = [...this.devices.keys()].filter((index) => index !== suspect);
     const plan = { ...this.plan, skippedGpus };
     void this.run(emptySnapshot(this.settings), (runner) => askNvml(runner, plan, { isAlone: true })).then((seen) => {
       this.isScouting = false;
-      if (seen.faults.length > 0 || silentIn(seen).some((index) => index === suspect || index === wholeLibrary)) return;
-      this.leftOut.delete(suspect);
-      this.hasRecovered = true;
+      report(seen);
     });
   }
 }

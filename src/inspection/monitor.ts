@@ -16,8 +16,8 @@ import { silenceOf } from './silence';
 
 /** How often the readings that seldom change are taken again. They are three quarters of the calls. */
 const refreshSeconds = 30;
-/** How long a verdict on the libraries and the host's files stands. Each inspection starts two to five processes. */
-const verdictSeconds = { clean: 120, withFinding: 60 };
+/** How long a verdict on the libraries and the host's files stands. Sooner would cost over 2% of a core. */
+const verdictSeconds = { clean: 120, withFinding: 90 };
 const maxLingeringProbes = 3;
 const lingerPollMs = 200;
 

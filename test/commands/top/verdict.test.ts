@@ -30,9 +30,9 @@ function replaceLibcuda({ libDir }, libcuda) {
   installLibcuda(libDir, working(), { libcuda });
 }
 
-it('sees a libcuda break within two minutes, and be mended within one', async () => {
+it('sees a libcuda break within 120 s, and be mended within 90 s', async () => {
   const machine = onMachine(working());
-  const { until, skip } = followWithClock(machine, 60);
+  const { until, skip } = followWithClock(machine, 90);
   await until(({ status }) => status === 'ok');
   replaceLibcuda(machine, 'stub');
   skip();

@@ -89,14 +89,18 @@ function initStep({ machine }: Scope): Outcome {
   return devices.length > 0 ? pass(`CUDA sees ${plural(devices.length, 'device')}`) : fail('CUDA sees no device');
 }
 
+/** Whether each runtime that the process of --pid has loaded is known to suit the driver and the GPUs. */
+export const doLoadedRuntimesFit = (machine: Machine): boolean =>
+  loadedCopiesOf(machine, 'libcudart')
+    .map(({ version }) => known(judgeVersion(machine, version).verdict))
+    .every((verdict) => verdict === 'works' || verdict === 'minor-version-compatibility');
+
 /** The runtimes that the process of --pid has loaded matter more than those on its path. They are not run. */
 function loadedRuntimeStep(machine: Machine): Outcome | undefined {
   const versions = loadedCopiesOf(machine, 'libcudart').map(({ version }) => version);
   if (versions.length === 0) return undefined;
-  const verdicts = versions.map((version) => known(judgeVersion(machine, version).verdict));
-  const fits = verdicts.every((verdict) => verdict === 'works' || verdict === 'minor-version-compatibility');
   const has = `it has loaded libcudart ${versions.map((version) => known(version) ?? 'of unknown version').join(' and ')}`;
-  return fits && !untriedLibcuda(machine)
+  return doLoadedRuntimesFit(machine) && !untriedLibcuda(machine)
     ? pass(`${has}, which the driver supports`)
     : skipped(`${has}; not shown to fit`);
 }

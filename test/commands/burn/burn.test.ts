@@ -62,7 +62,7 @@ describe('burn', () => {
     expect(new Set(launchesOn(machine).map(({ pid }) => pid)).size).toBe(3);
   });
 
-  it('names a lowered limit, which --ignore excuses', () => {
+  it('names a lowered limit, which --ignore excuses', { tags: 'slow' }, () => {
     const gpu = { throttleMask: 4, powerLimitMilliwatts: 400_000, defaultPowerLimitMilliwatts: 700_000 };
     const { json } = onMachine(withGpu(gpu));
     const answer = json('burn --seconds 0.4 --only memory');
@@ -132,12 +132,12 @@ describe('burn', () => {
     ]);
   });
 
-  it('loads a MIG instance', () => {
+  it('loads a MIG instance', { tags: 'slow' }, () => {
     const answer = onMachine(mig()).json('burn --seconds 0.01 --only fp32 --force');
     expect(answer.json.results[0]).toMatchObject({ status: 'pass', deviceUuid: expect.stringMatching(/^MIG-/) });
   });
 
-  it('is a requirement of check', () => {
+  it('is a requirement of check', { tags: 'slow' }, () => {
     const { json } = onMachine(h100());
     const requirementOf = (answer) => [
       answer.code,
@@ -150,7 +150,7 @@ describe('burn', () => {
     ]);
   });
 
-  it('says in check where it did not judge the speed', () => {
+  it('says in check where it did not judge the speed', { tags: 'slow' }, () => {
     const { stdout } = onMachine(withGpu({ name: 'NVIDIA H800' })).run('check --burn 0.1 --json');
     expect(stdout).toMatch(/"pass; CUDA 0: no verdict on the work for each clock in fp32/);
   });
@@ -163,7 +163,7 @@ describe('burn', () => {
     expect([(await ended).signal, readdirSync(folder)]).toEqual(['SIGINT', []]);
   });
 
-  it('is saved by report, replayed, and tells diff the slow machine', () => {
+  it('is saved by report, replayed, and tells diff the slow machine', { tags: 'slow' }, () => {
     const [{ run, json }, folder] = [onMachine(h100()), scratchFolder()];
     const files = ['1980', '1960', '1550'].map((FAKE_BURN_CLOCKS, place) => {
       const file = join(folder, `node${place}.json`);

@@ -253,3 +253,12 @@ describe.runIf(isRoot)("another user's process", () => {
     expectOnlyRead(machine, pid, 'other privileges');
   });
 });
+
+it('gives no yes for a process whose runtime has dropped the GPU', async () => {
+  const profile = h100();
+  Object.assign(profile.gpus[0].attributes, { COMPUTE_CAPABILITY_MAJOR: 7, COMPUTE_CAPABILITY_MINOR: 0 });
+  const machine = onMachine(profile);
+  const pid = await processThatOpened([installRuntime(scratchFolder(), 13)], machine.env);
+  const { code, json } = machine.json(`doctor --pid ${pid}`);
+  expect([code, json.ok, json.process.notReproduced]).toEqual([1, false, ['libcudart']]);
+});

@@ -4,6 +4,7 @@ import { untriedLibcuda } from '../../../diagnose/facts/process';
 import { stepIds } from '../../../diagnose/rule';
 import { statusOf } from '../../../inspection/findings';
 import { identityOf, judgeByReading, loadedTable, titleOf } from '../../../inspection/process';
+import { doLoadedRuntimesFit } from '../../../inspection/steps';
 import { machineOf } from '../../../machine';
 import { type Block, note, paragraph, titledList, toned } from '../../../render/blocks';
 import { pythonNote } from '../../../render/python-summary';
@@ -89,12 +90,16 @@ export function answerByTrying(
   unlike: string[],
   options: CommonOptions,
 ): Answer {
-  const hasOtherDriver = untriedLibcuda(machineOf(snapshot)) !== undefined;
-  const notReproduced = hasOtherDriver ? ['libcuda', ...unlike] : unlike;
+  const machine = machineOf(snapshot);
+  const untried = [
+    ...(untriedLibcuda(machine) ? ['libcuda'] : []),
+    ...(doLoadedRuntimesFit(machine) ? [] : ['libcudart']),
+  ];
+  const notReproduced = [...untried, ...unlike];
   const answer = doctorAnswer(snapshot, options, {
     place: `in the environment of process ${running.section.pid}`,
     notReproduced,
-    isInDoubt: hasOtherDriver || running.mayBeKeptOut,
+    isInDoubt: untried.length > 0 || running.mayBeKeptOut,
     gaps: [
       'What it has changed since its start: variables, sys.path, the state of CUDA',
       ...pythonGaps(running, options),

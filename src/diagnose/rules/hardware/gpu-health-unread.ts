@@ -29,7 +29,7 @@ export const gpuHealthUnread = rule({
   dependsOn: ['gpu-error'],
   about: {
     meaning:
-      "NVML failed or refused to tell a GPU's ECC errors, memory repairs, throttling, recovery action or links, so a fault may go unseen.",
+      "NVML failed or refused to tell a GPU's ECC errors, memory repairs, throttling, recovery action or links, or a figure of `top`, so a fault may go unseen.",
     causes: ['The GPU or its firmware is in a bad state.', 'This user or container may not read them.'],
     actions: ['Look for Xid lines in the kernel log.', 'If the read was refused, run this as root on the host.'],
   },

@@ -32,6 +32,8 @@ export function onWindows(snapshot) {
   system.platform = 'win32';
   delete system.environment.LD_LIBRARY_PATH;
   delete system.environment.LD_PRELOAD;
+  // --pid is refused there.
+  delete system.process;
   Object.assign(snapshot, {
     host: { ...allOnlyLinux(host), windowsAdapters: Array.isArray(host.windowsAdapters) ? host.windowsAdapters : [] },
     platform: onlyLinux,

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it } from 'vitest';
 import { doctorPicture } from '../scripts/doctor-picture';
 import { findingsDoc } from '../scripts/findings-doc';
+import { pages, withFreshSamples } from '../scripts/samples';
 
 it.each([
   ['docs/findings.md', findingsDoc],
@@ -11,12 +12,14 @@ it.each([
   expect(readFileSync(file, 'utf8')).toBe(written());
 });
 
-it.each(['README.md', ...readdirSync('docs').map((name) => join('docs', name))])(
-  '%s links only to files that exist',
-  (page) => {
-    const targets = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) =>
-      join(dirname(page), target),
-    );
-    expect(targets.filter((target) => !existsSync(target))).toEqual([]);
-  },
-);
+it.each(pages)('the samples of %s are what the program prints', (page) => {
+  const text = readFileSync(page, 'utf8');
+  expect(text).toBe(withFreshSamples(text));
+});
+
+it.each(pages)('%s links only to files that exist', (page) => {
+  const targets = [...readFileSync(page, 'utf8').matchAll(/\]\((?!https?:)([^)#]+)/g)].map(([, target]) =>
+    join(dirname(page), target),
+  );
+  expect(targets.filter((target) => !existsSync(target))).toEqual([]);
+});

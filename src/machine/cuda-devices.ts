@@ -1,6 +1,6 @@
 import { field, firstKnown, isKnown, known, notCollected, type Reading, wasCollected } from '../snapshot/reading';
 import type { CudaDevice, LaunchCheck, Snapshot } from '../snapshot/schema';
-import type { Gpu } from './gpu';
+import { type Gpu, uuidsOf } from './gpu';
 
 /** What a CUDA program can run on: a whole GPU, or one MIG instance. */
 export interface UsableDevice {
@@ -26,6 +26,22 @@ export function usableDevices(gpus: Gpu[], { systemMemory }: Snapshot): UsableDe
     })
     .sort((left, right) => left.cuda.index - right.cuda.index);
 }
+
+/** The devices that a workload reached, each with its entry of `results`. */
+export function devicesWith<T extends { index: number }>(
+  gpus: Gpu[],
+  snapshot: Snapshot,
+  results: T[] | undefined,
+): (UsableDevice & T)[] {
+  if (!results) return [];
+  return usableDevices(gpus, snapshot).flatMap((device) => {
+    const found = results.find(({ index }) => index === device.cuda.index);
+    return found ? [{ ...device, ...found }] : [];
+  });
+}
+
+/** Each GPU once, however many of its MIG instances are among the devices. */
+export const gpuUuidsOf = (devices: UsableDevice[]) => [...new Set(uuidsOf(devices.map(({ gpu }) => gpu)))];
 
 /** A MIG instance goes by its own UUID, as NVML writes it. */
 export function uuidOfDevice({ gpu, cuda }: Pick<UsableDevice, 'gpu' | 'cuda'>): Reading<string> {

@@ -1,5 +1,5 @@
 import { DriverStatus } from '../../cuda/tables/status';
-import { type UsableDevice, usableDevices } from '../../machine/cuda-devices';
+import { devicesWith, type UsableDevice } from '../../machine/cuda-devices';
 import type { Gpu } from '../../machine/gpu';
 import { median } from '../../snapshot/collections';
 import { type CopyId, copyIds } from '../../snapshot/copies';
@@ -21,12 +21,7 @@ export type Measured = UsableDevice & DeviceBandwidth;
 
 /** The CUDA devices of these GPUs that `bandwidth` reached, each with what it found. */
 export function measuredDevices(gpus: Gpu[], snapshot: Snapshot): Measured[] {
-  const section = known(snapshot.bandwidth);
-  if (!section) return [];
-  return usableDevices(gpus, snapshot).flatMap((device) => {
-    const found = section.find(({ index }) => index === device.cuda.index);
-    return found ? { ...device, ...found } : [];
-  });
+  return devicesWith(gpus, snapshot, known(snapshot.bandwidth));
 }
 
 const faults = ['failed', 'timed-out', 'crashed', 'symbol-missing', 'no-permission'] as const;

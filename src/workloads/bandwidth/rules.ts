@@ -2,14 +2,15 @@ import { explainStatus } from '../../diagnose/fixes';
 import { searchDriverLog } from '../../diagnose/host-fixes';
 import { type Remedy, rule } from '../../diagnose/rule';
 import type { Machine } from '../../machine';
-import { labelOf, uuidsOf } from '../../machine/gpu';
+import { gpuUuidsOf } from '../../machine/cuda-devices';
+import { labelOf } from '../../machine/gpu';
 import { copyIds, copyNames } from '../../snapshot/copies';
 import type { Unavailable } from '../../snapshot/reading';
 import { isCopyFault, type Measured, measuredDevices } from './figures';
 import { describeLink } from './hardware';
 import { isDegraded, judgeLink, type LinkJudgement } from './link';
 
-const uuidsAmong = (entries: { device: Measured }[]) => [...new Set(uuidsOf(entries.map(({ device }) => device.gpu)))];
+const uuidsAmong = (entries: { device: Measured }[]) => gpuUuidsOf(entries.map(({ device }) => device));
 
 function copyFaultsOf(device: Measured) {
   const { link, copies } = device;

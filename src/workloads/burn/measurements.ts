@@ -1,4 +1,4 @@
-import { type UsableDevice, usableDevices } from '../../machine/cuda-devices';
+import { devicesWith, type UsableDevice } from '../../machine/cuda-devices';
 import type { Gpu } from '../../machine/gpu';
 import { field, known, type Reading } from '../../snapshot/reading';
 import type { DeviceBurn, LoadFigures, Snapshot, WrongValues } from '../../snapshot/schema';
@@ -8,12 +8,7 @@ export type Burnt = UsableDevice & DeviceBurn;
 
 /** The CUDA devices of these GPUs that `burn` reached, each with what it found. */
 export function burntDevices(gpus: Gpu[], snapshot: Snapshot): Burnt[] {
-  const section = known(snapshot.burn)?.devices;
-  if (!section) return [];
-  return usableDevices(gpus, snapshot).flatMap((device) => {
-    const found = section.find(({ index }) => index === device.cuda.index);
-    return found ? { ...device, ...found } : [];
-  });
+  return devicesWith(gpus, snapshot, known(snapshot.burn)?.devices);
 }
 
 export interface Speed {

@@ -3,14 +3,14 @@ import { explainStatus } from '../../diagnose/fixes';
 import { onHost, searchDriverLog } from '../../diagnose/host-fixes';
 import { type Remedy, type Rule, rule } from '../../diagnose/rule';
 import type { Machine } from '../../machine';
-import { type Gpu, labelOf, uuidsOf } from '../../machine/gpu';
+import { gpuUuidsOf } from '../../machine/cuda-devices';
+import { labelOf } from '../../machine/gpu';
 import { known, reasonOf, statusOf } from '../../snapshot/reading';
 import { burntDevices, type CauseId } from './measurements';
 import { newErrorsText, xidsAgainst } from './new-errors';
 import { type BurnResult, burnResults } from './results';
 
 const kind = { severity: 'error', step: 'hardware', topic: 'launch' } as const;
-const uuidsAmong = (devices: { gpu: Gpu }[]) => [...new Set(uuidsOf(devices.map(({ gpu }) => gpu)))];
 const replaceIt = (machine: Machine) => onHost(machine, 'Keep work off this GPU, and have it tested or replaced');
 
 /** A rule that holds where some load has the cause of its id. */
@@ -30,7 +30,7 @@ function ofCause<Id extends CauseId>(
       if (!first) return undefined;
       return {
         title,
-        deviceUuids: uuidsAmong(hits.map(({ result }) => result.device)),
+        deviceUuids: gpuUuidsOf(hits.map(({ result }) => result.device)),
         evidence: firstLines(hits.map(({ result, text }) => `${labelOf(result.device.gpu)}, ${result.id}: ${text}`)),
         fix: fix(machine, first.result),
       };
@@ -95,7 +95,7 @@ export const burnNewErrors = rule({
     const lookUp = { text: `See what to do about Xid ${code}`, command: `cuda-inspect explain xid ${code}` };
     return {
       title: 'A GPU had errors under load',
-      deviceUuids: uuidsAmong(devices),
+      deviceUuids: gpuUuidsOf(devices),
       evidence: firstLines(devices.map((device) => `${labelOf(device.gpu)}: ${newErrorsText(device)}`)),
       fix: [...(code === undefined ? [] : [lookUp]), replaceIt(machine)],
     };

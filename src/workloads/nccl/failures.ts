@@ -1,4 +1,5 @@
 import { formatBytes } from '../../snapshot/bytes';
+import { groupsOf } from '../../snapshot/collections';
 import { wasCutShort } from '../../snapshot/fault';
 import { isKnown, known, type Unavailable } from '../../snapshot/reading';
 import type { NcclSection } from '../../snapshot/schema';
@@ -44,8 +45,7 @@ const mostLines = 6;
 
 /** One line for the ranks that say the same. A single rank is named with its GPU, and its host if there are several. */
 export function byRank({ ranks, launcher }: NcclSection, texts: [rank: number, text: string][]): string[] {
-  const groups = new Map<string, number[]>();
-  for (const [rank, text] of texts) groups.set(text, [...(groups.get(text) ?? []), rank]);
+  const groups = groupsOf(texts.map(([rank, text]) => [text, rank] as const));
   const lines = [...groups].map(([text, members]) => {
     const place = members.length === 1 ? known(ranks[members[0] ?? 0]?.place) : undefined;
     const hostname = launcher && known(place?.hostname);

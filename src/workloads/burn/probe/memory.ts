@@ -8,7 +8,7 @@ import { didNotRun, type Load, nothingWrong } from './load';
 import { type Pattern, patterns, sumOf } from './patterns';
 import sweepPtx from './sweep.ptx';
 
-/** One launch covers a block, in under a millisecond on an H100. */
+/** One launch covers a block. */
 const largestBlock = 2 ** 30;
 const smallestBlock = 2 ** 25;
 /** What is left for a display, and for the driver. */

@@ -20,13 +20,13 @@ export function factorBits({ valueBits, sumBits }: Format, termCount: number): [
 }
 
 /** Never 0, which would let a multiplier rest. */
-function wholeNumber(bits: number, random: () => number): number {
-  const size = 1 + Math.floor(random() * (2 ** bits - 1));
-  return random() < 0.5 ? -size : size;
+function wholeNumber(bits: number): number {
+  const size = 1 + Math.floor(Math.random() * (2 ** bits - 1));
+  return Math.random() < 0.5 ? -size : size;
 }
 
 /** Random operands, and their product as the host computes it. */
-export function newProblem(instruction: Instruction, random = Math.random): Problem {
+export function newProblem(instruction: Instruction): Problem {
   const { shape, tiles, type } = instruction;
   const format = formats[type];
   const { operandBytes, valuesPerWord, sumCount } = layoutOf(instruction);
@@ -40,7 +40,7 @@ export function newProblem(instruction: Instruction, random = Math.random): Prob
   function addMatrix({ registerCount, placeOf }: Fragment, tileCount: number, isA: boolean): Float64Array {
     const values = new Float64Array(tileCount * shape.lineCount * depth);
     for (let place = 0; place < values.length; place++)
-      values[place] = wholeNumber((place % 2 === 0) === isA ? wide : narrow, random);
+      values[place] = wholeNumber((place % 2 === 0) === isA ? wide : narrow);
     for (let step = 0; step < stepCount; step++) {
       const sign = isA && step >= addingSteps ? -1 : 1;
       for (let slot = 0; slot < tileCount * registerCount * laneCount; slot++) {

@@ -18,23 +18,35 @@ const stepTitles: Record<StepId, string> = {
 
 const notCovered = [
   [
-    'A container without the `graphics` or `video` capability',
-    'CUDA itself works there, so only `interop` finds it, and `doctor` does not',
+    'A container without the `graphics` or `video` driver capability',
+    'CUDA itself works there, so `doctor` reports nothing. `interop` finds it',
   ],
   [
     'An image that demands a newer CUDA than the host has',
-    'The container does not start, so it is found only where the check was switched off',
+    "Such a container does not start. The cause is found only where the container toolkit's own check was switched off",
   ],
   [
     'A sandbox that refuses `memfd_create`',
-    'The call is not tried. Status 304 under a seccomp filter is reported as likely',
+    'cuda-inspect does not try that call. If `cuInit` returns 304 under a seccomp filter, the sandbox is named as the likely cause',
   ],
-  ['A loader cache that lacks libcuda, for Triton', 'Only the missing `libcuda.so` link is found'],
+  [
+    "Triton's need for libcuda in the loader's cache",
+    'A missing `libcuda.so` link is found, but a missing entry in the cache is not',
+  ],
   [
     'A program that asks for a GPU index that does not exist',
-    "The program's code is not seen. Only a differing order of GPUs is found",
+    "cuda-inspect does not see the program's code. It finds only that CUDA and nvidia-smi number the GPUs differently",
   ],
 ];
+
+const introduction = `A finding is one diagnosed cause, as [\`doctor\`](doctor.md) and the other commands report it. This page lists each by its
+id, under the step of \`doctor\` that it belongs to. \`cuda-inspect explain ID\` prints the same text. On a machine, a
+finding also has its evidence and a fix for that platform, and says "likely" where the evidence is indirect.
+
+A finding of severity \`error\` makes the exit code 1, unless \`--ignore\` names it. A \`warning\` does so only under
+\`check --strict\`, and \`info\` is a note. [Platforms](platforms.md) says which findings have been seen on real hardware.
+
+\`npm run docs\` writes this page from the source, so do not edit it.`;
 
 const inert = (text: string) => text.replace(/[<*]/g, '\\$&');
 const list = (items: string[]) => items.map((item) => `- ${inert(item)}`).join('\n');
@@ -50,7 +62,7 @@ export function findingsDoc(): string {
   });
   return `${[
     '# Findings',
-    'Generated from the rules by `npm run docs`. `cuda-inspect explain <id>` gives the same text. A finding itself adds the\nevidence from the machine and a fix for its platform, and says "likely" where the evidence is indirect.\n[Platforms](platforms.md) says which have been seen on real hardware.',
+    introduction,
     '## Causes that are not covered, or only in part',
     ['| Cause | Why |', '|---|---|', ...notCovered.map((row) => `| ${row.join(' | ')} |`)].join('\n'),
     ...sections,

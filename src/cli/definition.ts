@@ -2,11 +2,15 @@ import type { Argument, Option } from 'commander';
 import type { Section } from '../render/view';
 import type { Answer, TextAnswer } from './answer';
 import { commonFormats, type Format, verdictFormats } from './formats';
+import type { Question } from './help';
 import type { CommonOptions } from './options';
 
 export interface CommandDefinition<Own = object> {
   /** Two words for a command within a group: `graph show`. */
   name: string;
+  /** The heading under which the help lists the command. */
+  question: Question;
+  /** One line of the help, of at most 66 characters. */
   summary: string;
   /** The summary of its group, for a command that is in one. */
   groupSummary?: string;
@@ -25,6 +29,7 @@ export interface CommandDefinition<Own = object> {
   extraFormats?: Format[];
   /** What a shell offers for an option's value, by its long name, or for the operands. */
   suggestions?: Record<string, readonly string[]>;
+  /** A test runs each one, in the folder that test/examples/folder.ts describes. */
   examples: [command: string, purpose: string][];
   /** Loads the code of what the command adds to the Markdown of `report`. */
   loadReportSection?(): Promise<Section>;

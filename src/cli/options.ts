@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseSelectors, type Selector } from '../machine/select';
 import { asSentence } from '../render/text';
 import { InputError } from '../snapshot/input-error';
-import { drawingFormats, type Format, formats, verdictFormats } from './formats';
+import { type Format, formats } from './formats';
 import { notice } from './streams';
 import { parseDuration } from './values';
 
@@ -42,7 +42,7 @@ function parseLibraryPath(text: string): string {
 }
 
 export const libraryOption = (name: string): Option =>
-  new Option(`--${name} <path>`, "use this file instead of the loader's choice").argParser(parseLibraryPath);
+  new Option(`--${name} <path>`, 'use this copy of the library').argParser(parseLibraryPath);
 
 function parsePid(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
@@ -77,24 +77,22 @@ export const adding =
 const parseDevices = adding(parseSelectors);
 const parseIds = adding((text) => text.split(/[,\s]+/).filter(Boolean));
 
-const listed = (words: readonly string[]) => `${words.slice(0, -1).join(', ')} and ${words.at(-1)}`;
-
 /** The common options belong to the program itself, so that they may come before or after a command's name. */
 export function addCommonOptions(program: Command): void {
   const aboutThisMachine = ['libcuda', 'libcudart', 'libnvml', 'python'];
   const options = [
     new Option('--json', 'the same as --format json'),
+    new Option('--format <format>', 'how to write the result').choices(formats),
     new Option(
-      '--format <format>',
-      `how to write the result; ${listed(verdictFormats)} are for verdicts, prometheus for top, doctor and check, and ${listed(drawingFormats)} for graph show`,
-    ).choices(formats),
-    new Option('-d, --device <list>', 'only these GPUs: CUDA index, nvml:N, UUID or its start, PCI address').argParser(
-      parseDevices,
-    ),
+      '-d, --device <list>',
+      'only these GPUs, by CUDA index, nvml:N, UUID or its start, or PCI address',
+    ).argParser(parseDevices),
     new Option('--passive', 'create no context on a GPU, which is safe on a busy node'),
-    new Option('--ignore <ids>', 'findings that do not affect the exit code').argParser(parseIds),
-    new Option('--from <file>', 'answer from a snapshot; - is standard input').conflicts(aboutThisMachine),
-    new Option('--demo', 'answer from a recorded real machine').conflicts(['from', ...aboutThisMachine]),
+    new Option('--ignore <ids>', 'keep the findings with these ids from changing the exit code').argParser(parseIds),
+    new Option('--from <file>', 'answer from a snapshot that "report" saved; - is standard input').conflicts(
+      aboutThisMachine,
+    ),
+    new Option('--demo', 'answer from a recording of a real GPU').conflicts(['from', ...aboutThisMachine]),
     new Option('--timeout <seconds>', 'stop waiting after this long').argParser(parseSeconds).default(30),
     libraryOption('libcuda'),
     libraryOption('libcudart'),

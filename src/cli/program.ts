@@ -5,17 +5,10 @@ import { asSentence } from '../render/text';
 import { InputError } from '../snapshot/input-error';
 import { type CommandDefinition, formatsOf } from './definition';
 import { recordForExit } from './exit-code';
+import { commandHelp, exampleText, overview } from './help';
 import { addCommonOptions, type CommonOptions, noticeUnknownIds } from './options';
 import { print } from './output';
 import { writeResult, writeToStandardError } from './streams';
-
-function exampleText(examples: CommandDefinition['examples']): string {
-  const width = Math.max(...examples.map(([command]) => command.length));
-  return [
-    '\nExamples:',
-    ...examples.map(([command, purpose]) => `  cuda-inspect ${command.padEnd(width)}  # ${purpose}`),
-  ].join('\n');
-}
 
 const firstExamples = (commands: CommandDefinition[]) =>
   exampleText(commands.flatMap(({ examples }) => examples.slice(0, 1)));
@@ -48,9 +41,7 @@ function commonOptionsOf(program: Command, definition: CommandDefinition): Optio
   return program.options
     .filter(({ long }) => definition.commonOptions.includes(long ?? ''))
     .map((option) =>
-      option.long === '--format'
-        ? new Option(option.flags, 'how to write the result').choices(formatsOf(definition))
-        : option,
+      option.long === '--format' ? new Option(option.flags, option.description).choices(formatsOf(definition)) : option,
     );
 }
 
@@ -71,7 +62,7 @@ function addCommand(program: Command, definition: CommandDefinition, commands: C
     .summary(summary)
     .description(description ?? asSentence(summary))
     .configureHelp({
-      showGlobalOptions: true,
+      ...commandHelp,
       visibleGlobalOptions: () => commonOptionsOf(program, definition),
     })
     .addHelpText('after', exampleText(examples));
@@ -95,11 +86,11 @@ export function createProgram(commands: CommandDefinition[]): Command {
     .version(version)
     .exitOverride()
     // Errors quote the user's text, so main prints them, made inert.
-    .configureOutput({ outputError: () => {}, writeOut: writeResult, writeErr: writeToStandardError })
-    .addHelpText('after', firstExamples(commands.filter(({ name }) => !name.includes(' '))));
+    .configureOutput({ outputError: () => {}, writeOut: writeResult, writeErr: writeToStandardError });
   addCommonOptions(program);
   for (const definition of commands) addCommand(program, definition, commands);
-  return program;
+  // This comes last, since a command copies the help settings that its parent has when it is added.
+  return program.configureHelp({ formatHelp: () => overview(program, commands) });
 }
 
 /** Commander's own default command would also take a mistyped name, which must get "did you mean" instead. */

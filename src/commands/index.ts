@@ -23,7 +23,7 @@ import { symbols } from './symbols';
 import { top } from './top';
 import { versions } from './versions';
 
-/** Every command, in the order of the help and of the sections of a report. */
+/** Every command. The order is that of the sections of a report, and of the commands under each heading of the help. */
 export const commands: CommandDefinition[] = [
   doctor,
   check,
@@ -33,18 +33,18 @@ export const commands: CommandDefinition[] = [
   versions,
   libs,
   recommend,
+  binary,
+  symbols,
   run,
   explain,
-  binary,
-  peers,
-  bandwidth,
-  burn,
-  nccl,
-  selftest,
-  symbols,
-  interop,
   pools,
   ...graph,
+  burn,
+  nccl,
+  peers,
+  bandwidth,
+  selftest,
+  interop,
   report,
   diff,
   completion,

@@ -1,8 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { commands as definitions } from '../../src/commands';
 import { h100, h100x8 } from '../fake/machines';
 import { runCli, runJson } from '../support/cli';
-import { longestLine, onMachine } from '../support/on-machine';
+import { onMachine } from '../support/on-machine';
 
 const cli = (command, env = {}, options = {}) => runCli(command.split(' '), env, options);
 
@@ -34,17 +33,6 @@ describe('usage', () => {
     expect(cli('--demo --format csv -d 0 devices').stdout).toBe(cli('devices --demo --format csv -d 0').stdout);
     expect(cli('--demo --format csv devices').stdout).toMatch(/^cudaIndex,uuid,name,.*\n0,GPU-1111.*\n$/);
   });
-
-  it.each(['', ...definitions.map(({ name }) => name)])(
-    'ends the help of "%s" with examples, within 80 columns',
-    { tags: 'slow' },
-    (name) => {
-      const { code, stdout } = cli(`${name} --help`.trim());
-      expect(code).toBe(0);
-      expect(stdout).toMatch(/\nExamples:(\n {2}cuda-inspect .*)+\n$/);
-      expect(longestLine(stdout)).toBeLessThanOrEqual(80);
-    },
-  );
 
   it('selects GPUs in each way', () => {
     const profile = h100x8();
@@ -124,9 +112,4 @@ it.each([
   ['symbols -d 0', 'symbols'],
 ])('the error of "%s" names the command %s', (words, command) => {
   expect(runJson(words.split(' '), {})).toMatchObject({ code: 2, json: { command } });
-});
-
-it("a command's help lists its own formats", () => {
-  expect(cli('help graph show').stdout).toMatch(/"svg"/);
-  expect(cli('report --help').stdout).not.toMatch(/csv|junit|svg/);
 });

@@ -11,10 +11,14 @@ function parseArchs(text: string, earlier: string[] = []): string[] {
 
 export const binary: CommandDefinition<{ arch?: string[] }> = {
   name: 'binary',
+  question: 'broken',
   summary: 'whether a library, program or wheel will run on this GPU',
   arguments: [new Argument('<file>', 'a library, program, object, archive, cubin, fatbin, PTX file, wheel or folder')],
   options: [
-    new Option('--arch <list>', 'judge for these in place of the GPUs here: sm_90, 9.0, 90').argParser(parseArchs),
+    new Option(
+      '--arch <list>',
+      'judge for these architectures, not for the GPUs here; write sm_90, 9.0 or 90',
+    ).argParser(parseArchs),
   ],
   commonOptions: [...listingOptions, '--device'],
   isVerdict: true,

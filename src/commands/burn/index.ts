@@ -7,11 +7,14 @@ import type { BurnOptions } from './run';
 
 export const burn: CommandDefinition<BurnOptions> = {
   name: 'burn',
-  summary: 'whether each GPU is as fast as it should be, and right',
-  description: `Load every GPU at once, at full power, in each type that it has, and test its free memory. The host checks every result. Ctrl-C stops with the results so far. The loads are ${loadIds.join(', ')}.`,
+  question: 'node',
+  summary: 'whether each GPU is as fast as it should be, and computes right',
+  description: `Load every GPU at once, at full power, in each number type that it supports, and test its free memory. The host checks every result. Ctrl-C stops with the results so far. The loads are ${loadIds.join(', ')}.`,
   options: [
-    new Option('--seconds <seconds>', `for all loads together (default: ${usualBurnSeconds})`).argParser(parseSeconds),
-    new Option('--only <loads>', 'just these, each of which must then pass').argParser(adding(parseLoads)),
+    new Option('--seconds <seconds>', `the time for all loads together (default: ${usualBurnSeconds})`).argParser(
+      parseSeconds,
+    ),
+    new Option('--only <loads>', 'run only these loads, and require each to pass').argParser(adding(parseLoads)),
     new Option('--force', 'also load a GPU that others are using, and take its free memory'),
   ],
   commonOptions: [...listingOptions, '--device'],

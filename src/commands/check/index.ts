@@ -13,9 +13,10 @@ const once = (parse: (text: string) => unknown) => (text: string, earlier: unkno
 
 export const check: CommandDefinition<Settings & { config?: string }> = {
   name: 'check',
-  summary: 'whether this machine meets what a CI job needs',
+  question: 'node',
+  summary: 'whether this machine meets your requirements, for CI or a cluster',
   description:
-    'Whether this machine meets what a CI job needs. Besides the requirements given, a kernel must give the right result on each GPU, and there must be no error about the driver or the hardware. Python is examined only with --python.',
+    'Whether this machine meets your requirements: it exits 0 if so, and 1 if not. Besides the requirements given, a kernel must give the right result on each GPU, and there must be no error about the driver or the hardware. Python is examined only with --python.',
   options: [
     ...Object.entries(valueSettings).map(([key, setting]) => {
       const { placeholder, help, parse } = setting;
@@ -28,7 +29,7 @@ export const check: CommandDefinition<Settings & { config?: string }> = {
         : option.argParser(once(asArgumentParser<unknown>(parse)));
     }),
     ...Object.entries(flagSettings).map(([key, help]) => new Option(`--${kebabCase(key)}`, help)),
-    new Option('--config <file>', 'the same requirements in JSON; options outrank it').argParser(once(String)),
+    new Option('--config <file>', 'read requirements from a JSON file; options override it').argParser(once(String)),
   ],
   commonOptions: [...listingOptions, '--device', '--passive', ...toolkitOptions],
   isVerdict: true,
@@ -37,8 +38,8 @@ export const check: CommandDefinition<Settings & { config?: string }> = {
   examples: [
     ['check', 'one working GPU'],
     ['check --gpus 8 --min-memory 80GB', 'a whole node'],
-    ['check --peers --feature graphs,ipc', 'proven by doing'],
-    ['check --min-cuda 12.4 --format github', 'with annotations'],
+    ['check --peers --feature graphs,ipc', 'by trying them'],
+    ['check --min-cuda 12.4 --format github', 'for GitHub Actions'],
   ],
   run: runCheck,
 };

@@ -6,8 +6,9 @@ const shells: Shell[] = ['bash', 'zsh', 'fish'];
 
 export const completion: CommandDefinition = {
   name: 'completion',
-  summary: 'a script with which a shell completes these commands',
-  arguments: [new Argument('<shell>', 'the shell').choices(shells)],
+  question: 'shell',
+  summary: 'the completion script for bash, zsh or fish',
+  arguments: [new Argument('<shell>', 'the shell to write it for').choices(shells)],
   commonOptions: ['--json'],
   formats: ['table', 'json'],
   suggestions: { operands: shells },

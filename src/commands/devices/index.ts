@@ -18,6 +18,7 @@ const detailedListing: Listing = {
 
 export const devices: CommandDefinition<{ all?: true }> = {
   name: 'devices',
+  question: 'usage',
   summary: 'which GPUs are here, under which numbers, and what each can do',
   options: [new Option('--all', 'every attribute, with clocks, link, ECC and throttling')],
   commonOptions: [...listingOptions, '--device'],

@@ -3,11 +3,12 @@ import { type CommandDefinition, outputOptions, toolkitOptions } from '../../cli
 
 export const diff: CommandDefinition<{ exitCode?: true }> = {
   name: 'diff',
+  question: 'elsewhere',
   summary: 'what differs between machines, or since a snapshot',
   description:
-    'Show what differs between two snapshots, the most likely culprit first. One snapshot is compared with this machine. More, or a folder, are put in groups of like machines, and the odd ones held against the majority.',
+    'Show what differs between two snapshots, the most likely culprit first. One snapshot is compared with this machine. Three or more, or a folder, are sorted into groups of equal machines, and each small group is compared with the largest.',
   arguments: [new Argument('<snapshot...>', 'files from "report", or folders of them; - is standard input')],
-  options: [new Option('--exit-code', 'exit with 1 if they differ, or may')],
+  options: [new Option('--exit-code', 'exit with 1 if they differ, or if that cannot be told')],
   commonOptions: [
     ...outputOptions,
     '--ignore',

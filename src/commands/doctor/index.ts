@@ -8,12 +8,13 @@ import { InputError } from '../../snapshot/input-error';
 
 export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
   name: 'doctor',
-  summary: 'whether CUDA works here; if not, the cause and the fix (the default)',
+  question: 'broken',
+  summary: 'whether CUDA works; if not, the cause and the fix (the default)',
   description:
-    'Whether CUDA works here; if not, the cause and the fix. It takes the steps that a program does, up to a kernel whose result it checks, and examines the Python frameworks from their files. It changes nothing.',
+    'Whether CUDA works here; if not, the cause and the fix. It starts CUDA as a program would, runs a kernel and checks its result. It examines the Python packages that use CUDA by reading their files. It changes nothing.',
   options: [
     new Option('--import', 'also import each framework and ask what it sees; takes seconds'),
-    pidOption("use this running process's variables, folder, user and Python"),
+    pidOption('ask for a running process: with its variables, folder, user and Python'),
   ],
   commonOptions: [...listingOptions, ...toolkitOptions, '--device', '--passive'],
   isDefault: true,

@@ -3,7 +3,10 @@ import { type CommandDefinition, outputOptions } from '../../cli/definition';
 
 export const explain: CommandDefinition = {
   name: 'explain',
-  summary: 'what went wrong in a log, or what an error or a finding means',
+  question: 'program',
+  summary: 'what went wrong in a log or core dump, or what an error means',
+  description:
+    'What went wrong in a log or a GPU core dump, or what an error code, a message, an Xid or the id of a finding means. It needs no GPU.',
   arguments: [
     new Argument(
       '[text...]',
@@ -12,8 +15,8 @@ export const explain: CommandDefinition = {
   ],
   commonOptions: outputOptions,
   examples: [
-    ['explain 803', 'a status of any API'],
-    ['explain cudaErrorNoDevice', 'a name, in any case'],
+    ['explain 803', 'an error code of any API'],
+    ['explain cudaErrorNoDevice', 'a name, in upper or lower case'],
     ['explain xid 79', 'an event in the kernel log'],
     ['explain < train.log', 'the cause of a failure, from its log'],
   ],

@@ -6,10 +6,11 @@ const groupSummary = 'save, show and compare the CUDA graphs of a program';
 
 const graphDump: CommandDefinition<{ output: string }> = {
   name: 'graph dump',
+  question: 'program',
   groupSummary,
   summary: 'save the CUDA graphs that a program builds',
   description:
-    'Run a program unchanged, save each CUDA graph that it instantiates, and summarise them. With no program, build, run and save a sample graph on this GPU.',
+    'Run a program unchanged, save each CUDA graph that it instantiates, and summarise them. --timeout does not limit the program. With no program, build, run and save a sample graph on this GPU.',
   arguments: [new Argument('[program...]', 'after --, the program and its arguments')],
   options: [new Option('-o, --output <folder>', 'where to save; nothing is overwritten').default('cuda-graphs')],
   commonOptions: [...outputOptions, '--libcuda', '--device'],
@@ -23,10 +24,11 @@ const graphDump: CommandDefinition<{ output: string }> = {
 
 const graphShow: CommandDefinition<{ output?: string }> = {
   name: 'graph show',
+  question: 'program',
   groupSummary,
-  summary: 'summarise or draw a dumped CUDA graph, with its repeats folded',
+  summary: 'summarise or draw a saved CUDA graph',
   description:
-    'Summarise or draw what graph dump or cudaGraphDebugDotPrint wrote, with repeats folded. It needs no GPU and no Graphviz.',
+    'Summarise or draw what graph dump or cudaGraphDebugDotPrint wrote, with each repeated part shown once. It needs no GPU and no Graphviz.',
   arguments: [new Argument('<file...>', 'a DOT file or a folder of them; - is standard input')],
   options: [
     new Option('-o, --output <file>', 'write here; a name ending in .svg, .dot or .mmd also chooses the format'),
@@ -43,19 +45,20 @@ const graphShow: CommandDefinition<{ output?: string }> = {
 
 const graphDiff: CommandDefinition<{ exitCode?: true }> = {
   name: 'graph diff',
+  question: 'program',
   groupSummary,
-  summary: 'what changed between two dumped CUDA graphs',
+  summary: 'what changed between two saved CUDA graphs',
   description:
     'Show the kernels added, removed or reshaped between two dumps, and changes of structure. Addresses and handles are ignored.',
   arguments: [
     new Argument('<before>', 'a DOT file or a folder of them; - is standard input'),
-    new Argument('<after>', 'another'),
+    new Argument('<after>', 'the file or folder to compare it with'),
   ],
   options: [new Option('--exit-code', 'exit with 1 if they differ')],
   commonOptions: outputOptions,
   examples: [
     ['graph diff old.dot new.dot', 'what changed?'],
-    ['graph diff run1 run2 --exit-code', 'fail if any graph did'],
+    ['graph diff run1 run2 --exit-code', 'fail if any graph changed'],
   ],
   run: async (options, [before = '', after = '']) => (await import('./run-files')).runGraphDiff(before, after, options),
 };

@@ -4,9 +4,10 @@ import { apiIds } from '../../snapshot/graphics-apis';
 
 export const interop: CommandDefinition = {
   name: 'interop',
+  question: 'node',
   summary: 'whether CUDA can share memory with a graphics API',
   description:
-    'Share real buffers and textures between CUDA and each graphics API, compare the data, and name the cause where that fails. An API that is named must work; otherwise only a failure counts. --timeout bounds each step.',
+    'Share real buffers and textures between CUDA and each graphics API, compare the data, and name the cause where that fails. An API that you name must work. If you name none, an API that is absent is no failure. --timeout bounds each step.',
   arguments: [new Argument('[api...]', `any of ${apiIds.join(', ')}`)],
   commonOptions: [...listingOptions, '--device'],
   isVerdict: true,

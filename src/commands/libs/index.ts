@@ -12,6 +12,7 @@ const libsListing: Listing = {
 
 export const libs: CommandDefinition<{ pid?: number }> = {
   name: 'libs',
+  question: 'broken',
   summary: 'every copy of each CUDA library, and which one loads',
   options: [pidOption('only the copies that this running process has loaded')],
   commonOptions: [...listingOptions, '--device', ...toolkitOptions],

@@ -19,10 +19,13 @@ const watchedListing: Listing = {
 
 export const memory: CommandDefinition<{ watch?: number }> = {
   name: 'memory',
+  question: 'usage',
   summary: 'how much GPU memory is free, and who holds the rest',
   description: 'How much GPU memory is free, and who holds the rest. It creates no context, so it takes none itself.',
   options: [
-    new Option('--watch [seconds]', 'redraw at this interval until Ctrl-C').preset('1').argParser(parseSeconds),
+    new Option('--watch [seconds]', 'redraw at this interval until Ctrl-C (default: 1)')
+      .preset('1')
+      .argParser(parseSeconds),
   ],
   commonOptions: [...listingOptions, '--device'],
   examples: [

@@ -6,6 +6,7 @@ import type { OwnOptions } from './options';
 
 export const nccl: CommandDefinition<OwnOptions> = {
   name: 'nccl',
+  question: 'node',
   summary: 'whether NCCL works between GPUs or nodes, and how fast',
   description:
     'Run all-reduce, all-gather and send/receive with one rank for each GPU, check the data, and give the bus bandwidth and the route. Under srun, torchrun or mpirun each process is one rank, and rank 0 writes the answer. --timeout bounds each stage.',
@@ -14,7 +15,7 @@ export const nccl: CommandDefinition<OwnOptions> = {
       asArgumentParser(parseBandwidth),
     ),
     new Option('--max-size <size>', 'the largest collective (default: 1GiB)').argParser(asArgumentParser(parseSize)),
-    new Option('--ranks <count>', 'start this many ranks here; beyond one for each GPU, they share').argParser(
+    new Option('--ranks <count>', 'start this many ranks here; more ranks than GPUs share the GPUs').argParser(
       asArgumentParser(parseRankCount),
     ),
     new Option('--local', "test this node alone, whatever a launcher's variables say"),

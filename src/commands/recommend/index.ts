@@ -5,6 +5,7 @@ import { InputError } from '../../snapshot/input-error';
 
 export const recommend: CommandDefinition = {
   name: 'recommend',
+  question: 'broken',
   summary: 'which build of a Python framework to install here',
   description:
     "Which build of PyTorch, JAX, CuPy, TensorFlow or ONNX Runtime suits these GPUs, this driver and this Python, with the command for the environment's installer. It installs nothing.",

@@ -6,10 +6,13 @@ import { type FamilyId, familyIds } from '../../snapshot/families';
 
 export const selftest: CommandDefinition<{ only?: FamilyId[] }> = {
   name: 'selftest',
+  question: 'node',
   summary: 'which CUDA features really work here',
   description: `Run one small test for each family of the CUDA API, and check its result. --timeout bounds each family. The families are ${familyIds.join(', ')}.`,
   options: [
-    new Option('--only <families>', 'just these, each of which must then pass').argParser(adding(parseFamilies)),
+    new Option('--only <families>', 'run only these families, and require each to pass').argParser(
+      adding(parseFamilies),
+    ),
   ],
   commonOptions: [...listingOptions, '--device', ...toolkitOptions],
   isVerdict: true,
@@ -17,7 +20,7 @@ export const selftest: CommandDefinition<{ only?: FamilyId[] }> = {
   examples: [
     ['selftest', 'every family on every GPU'],
     ['selftest --only graphs,ipc -d 0', 'two families on one GPU'],
-    ['selftest --format junit', 'a test case for each'],
+    ['selftest --format junit', 'a report for a CI system'],
   ],
   run: async (options) => (await import('./run')).runSelftest(options),
 };

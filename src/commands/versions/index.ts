@@ -20,7 +20,8 @@ const versionsListing: Listing = {
 
 export const versions: CommandDefinition = {
   name: 'versions',
-  summary: 'the driver, runtimes and toolkits here, and whether they fit together',
+  question: 'broken',
+  summary: 'the driver, runtimes and toolkits, and whether they fit together',
   commonOptions: [...listingOptions, '--device', ...toolkitOptions],
   examples: [
     ['versions', 'with the active Python environment'],

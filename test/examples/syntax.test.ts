@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import { createProgram, withDefaultCommand } from '../src/cli/program';
-import { commands as definitions } from '../src/commands';
-import { runCli } from './support/cli';
+import { createProgram, withDefaultCommand } from '../../src/cli/program';
+import { commands as definitions } from '../../src/commands';
+import { runCli } from '../support/cli';
 
 const pages = [
   'README.md',
@@ -42,7 +42,10 @@ it('every example is a command line that the program takes', async () => {
   expect(refused).toEqual([]);
 });
 
-it.each(examples.filter((example) => wordsOf(example).includes('--demo') || /^explain [^<]*$/.test(example)))(
+// help.test.ts runs the examples of the help.
+const onlyInDocs = examples.filter((example) => !inHelp.includes(example));
+
+it.each(onlyInDocs.filter((example) => wordsOf(example).includes('--demo') || /^explain [^<]*$/.test(example)))(
   '%s runs with no GPU',
   (example) => {
     expect(runCli(wordsOf(example), {})).toMatchObject({ code: 0, stdout: expect.stringMatching(/\S/) });

@@ -2,14 +2,23 @@ import type { Argument, Option } from 'commander';
 import type { Section } from '../render/view';
 import type { Answer, TextAnswer } from './answer';
 import { commonFormats, type Format, verdictFormats } from './formats';
-import type { Question } from './help';
 import type { CommonOptions } from './options';
+
+/** What a user comes with. The help lists the commands under these headings, in this order. */
+export const questions = {
+  broken: 'CUDA is not found, or does not work',
+  program: 'My program crashed or hangs, or I want to see inside it',
+  node: 'Is this node good?',
+  usage: 'What is here, and who uses it?',
+  elsewhere: 'It works on one machine, but not on another',
+  shell: 'Can my shell complete these commands?',
+};
 
 export interface CommandDefinition<Own = object> {
   /** Two words for a command within a group: `graph show`. */
   name: string;
   /** The heading under which the help lists the command. */
-  question: Question;
+  question: keyof typeof questions;
   /** One line of the help, of at most 66 characters. */
   summary: string;
   /** The summary of its group, for a command that is in one. */

@@ -1,17 +1,5 @@
 import type { Command, HelpConfiguration } from 'commander';
-import type { CommandDefinition } from './definition';
-
-/** What a user comes with. The help lists the commands under these headings, in this order. */
-export const questions = {
-  broken: 'CUDA is not found, or does not work',
-  program: 'My program crashed or hangs, or I want to see inside it',
-  node: 'Is this node good?',
-  usage: 'What is here, and who uses it?',
-  elsewhere: 'It works on one machine, but not on another',
-  shell: 'Can my shell complete these commands?',
-};
-
-export type Question = keyof typeof questions;
+import { type CommandDefinition, questions } from './definition';
 
 /** The wording of a command's own help, where commander's would puzzle a user. */
 export const commandHelp: HelpConfiguration = {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { questions } from '../../src/cli/help';
+import { questions } from '../../src/cli/definition';
 import { createProgram } from '../../src/cli/program';
 import { commands as definitions } from '../../src/commands';
 import { runCli } from '../support/cli';

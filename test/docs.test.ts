@@ -12,7 +12,7 @@ it.each([
   expect(readFileSync(file, 'utf8')).toBe(written());
 });
 
-it.each(pages)('the samples of %s are what the program prints', (page) => {
+it.each(pages)('the samples of %s are what the program prints', { tags: ['slow'] }, (page) => {
   const text = readFileSync(page, 'utf8');
   expect(text).toBe(withFreshSamples(text));
 });

@@ -28,7 +28,7 @@ describe.each(commands)('%s', (command) => {
   // One command is enough for the quick tier.
   const tier = { tags: command === 'devices' ? [] : ['slow'] };
 
-  it('names the call that hangs, and keeps the rest', tier, async () => {
+  it('names the call that hangs, and keeps the rest', { tags: [...tier.tags, 'fresh'] }, async () => {
     const machine = onMachine(h100(), { faults: [{ call: 'cuDriverGetVersion', action: 'hang' }] });
     const result = machine.json(`${command} --timeout 4`);
     expect(result).toMatchObject({

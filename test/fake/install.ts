@@ -51,13 +51,19 @@ export function readCalls(log: string): LoggedCall[] {
   });
 }
 
-/** Lays out a machine's driver libraries and host files in a fresh temporary folder. */
-export function installMachine(profile: Machine, given: InstallOptions = {}): InstalledMachine {
+const freshFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'cuda-inspect-fake-')));
+
+/** Lays out a machine's driver libraries and host files in an empty folder. */
+export function installMachine(
+  profile: Machine,
+  given: InstallOptions = {},
+  makeFolder = freshFolder,
+): InstalledMachine {
   checkCallsExist(given.faults);
   const hasGpu = profile.gpus.length > 0;
   let options = { ...given, kernelModule: given.kernelModule ?? hasGpu };
 
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cuda-inspect-fake-')));
+  const folder = makeFolder();
   const [root, profilePath, log] = ['root', 'profile', 'calls'].map((name) => join(folder, name));
   const libDir = profile.platform ? join(root, platformFolders[profile.platform]) : join(folder, 'lib');
   mkdirSync(libDir, { recursive: true });

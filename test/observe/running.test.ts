@@ -114,7 +114,7 @@ describe('a wrapped program', () => {
   });
 });
 
-describe('the end of a run', () => {
+describe('the end of a run', { tags: ['fresh'] }, () => {
   async function waiting(words) {
     const running = observing().start('graph dump', `dlsym graph=2 launch=4 ${words}`, { detached: true });
     await vi.waitFor(() => expect(running.output.stdout).toContain('waiting'), 10_000);

@@ -1,7 +1,10 @@
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
 import { buildFakes } from '../fake/build';
+import { compileSource } from './native-source';
 
-export function setup() {
-  execFileSync(process.execPath, ['scripts/build.mjs'], { stdio: 'inherit' });
+export async function setup() {
+  const builds = [promisify(execFile)(process.execPath, ['scripts/build.mjs']), compileSource()];
   buildFakes();
+  await Promise.all(builds);
 }

@@ -1,5 +1,6 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { resolve } from 'node:path';
+import { canReuse, runInReusedProcess } from './reuse';
 import { requireValid } from './schemas';
 
 export const cliPath = resolve('bin/cuda-inspect.js');
@@ -9,13 +10,9 @@ const maxBuffer = 256 * 2 ** 20;
 /** Runs the built CLI with exactly this environment. Under vitest, its JSON must fit the schemas. */
 export function runCli(args, env, { input = '', ...options } = {}) {
   const startedAt = performance.now();
-  const { status, stdout, stderr } = spawnSync(process.execPath, [cliPath, ...args], {
-    env,
-    input,
-    maxBuffer,
-    encoding: 'utf8',
-    ...options,
-  });
+  const { status, stdout, stderr } = canReuse(args, env, { input, ...options })
+    ? runInReusedProcess([cliPath, ...args], { env, input, ...options })
+    : spawnSync(process.execPath, [cliPath, ...args], { env, input, maxBuffer, encoding: 'utf8', ...options });
   const seconds = (performance.now() - startedAt) / 1000;
   // The GPU tests and the bench are bundles that run without the validator.
   if (process.env.VITEST && /^\{\n {2}"(schemaVersion|format)"/.test(stdout)) requireValid(JSON.parse(stdout));

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -11,9 +12,17 @@ export const hasRealDriver = /libcuda\.so\.1|libnvidia-ml\.so\.1/.test(
   spawnSync('/sbin/ldconfig', ['-p'], { encoding: 'utf8' }).stdout ?? '',
 );
 
+const folderPrefix = join(realpathSync(tmpdir()), `cuda-inspect-fake-${randomBytes(3).toString('hex')}`);
+
+/** The next machine gets the folder of the last, since a probe's process is reused only with the same library path. */
+function freeFolder(number = 0) {
+  const folder = `${folderPrefix}${number}`;
+  return mkdirSync(folder, { recursive: true }) ? folder : freeFolder(number + 1);
+}
+
 /** Installs a fake machine for the current test, and gives ways to run the CLI on it. */
 export function onMachine(profile, options = {}) {
-  const machine = installMachine(profile, options);
+  const machine = installMachine(profile, options, freeFolder);
   onTestFinished(machine.remove);
   const words = (command) => (Array.isArray(command) ? command : command.split(' '));
   return {

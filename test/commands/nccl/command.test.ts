@@ -13,7 +13,7 @@ function write(folder, name, text) {
   writeFileSync(join(folder, name), text);
 }
 
-it('runs one rank on each GPU, on loopback, and checks every collective', async () => {
+it('runs one rank on each GPU, on loopback, and checks every collective', { tags: ['fresh'] }, async () => {
   const machine = withNccl(3);
   const { code, json, ids } = machine.json('nccl', { NCCL_COMM_ID: '127.0.0.1:1' });
   expect({ code, ids, ...json }).toMatchObject({ code: 0, ids: [], ok: true, provesLinks: true, failures: [] });

@@ -11,7 +11,7 @@ const statuses = ({ results }) => results.map(({ status }) => status);
 const three = 'selftest --only memory,events,entry-points';
 
 describe('selftest', () => {
-  it('passes what works, in one context, and leaves no process', () => {
+  it('passes what works, in one context, and leaves no process', { tags: ['fresh'] }, () => {
     const machine = onMachine(h100());
     const { code, json } = machine.json('selftest --only entry_points --only Memory,events');
     expect({ code, status: json.status, ok: json.ok, findings: json.findings }).toEqual({

@@ -124,11 +124,21 @@ void start_attaching(void) {
   __gmon_start__();
 }
 
+// Gives null for an address that is not one of ours.
+static void *function_wrapped_at(const void *address, const char **symbol) {
+  const Call *call = call_wrapped_by(address);
+  return call ? *symbol = call->symbol, *call->real : function_behind(address, symbol);
+}
+
+void *unwrapped(const Image *image, const ElfW(Sym) * symbol) {
+  void *address = (void *)(image->loaded->dlpi_addr + symbol->st_value);
+  return function_wrapped_at(address, &(const char *){NULL}) ?: address;
+}
+
 // A program may ask which file a function of the driver is in, to learn where the driver is.
 EXPORT int dladdr(const void *address, Dl_info *info) {
-  const Call *call = call_wrapped_by(address);
-  const char *symbol = call ? call->symbol : NULL;
-  const void *function = call ? *call->real : function_behind(address, &symbol);
+  const char *symbol = NULL;
+  const void *function = function_wrapped_at(address, &symbol);
   int is_found = next_dladdr()(function ?: address, info);
   if (is_found && function) info->dli_sname = symbol, info->dli_saddr = (void *)address;
   return is_found;

@@ -59,7 +59,7 @@ static enum Start seen_start;
 static void ask_if_started(const Image *image) {
   EACH_DRIVER_FUNCTION(image, symbol) {
     if (strcmp(image->names + symbol->st_name, "cuDeviceGetCount") != 0) continue;
-    int count, status = ((int (*)(int *))(image->loaded->dlpi_addr + symbol->st_value))(&count);
+    int count, status = ((int (*)(int *))unwrapped(image, symbol))(&count);
     if (status == 0 || (status == DEINITIALIZED && seen_start == NOT_SEEN)) note_bypass();
   }
 }

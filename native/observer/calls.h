@@ -12,6 +12,7 @@
 
 #define START_CALLS(X)                                                                                              \
   X(cuInit, , 2000, LEGACY, (unsigned, flags), , started(status))                                                   \
+  X(cuDriverGetVersion, , 2020, LEGACY, (int *, version), , note_if_stub(status))                                   \
   X(cuGetProcAddress, , 11030, LEGACY, (const char *, name, void **, function, int, version, uint64_t, flags), ,    \
     swap_function(status, name, function, flags))                                                                   \
   X(cuGetProcAddress, _v2, 12000, LEGACY,                                                                           \

@@ -14,7 +14,7 @@ typedef struct { int type, handle_types; Location location; } Properties;
 // The start of CUlaunchConfig.
 typedef struct { unsigned grid[3], block[3], shared_bytes; void *stream; } LaunchConfig;
 
-enum { NO_MEMORY = 2, NOT_INITIALIZED = 3, DEINITIALIZED = 4 };
+enum { NO_MEMORY = 2, NOT_INITIALIZED = 3, DEINITIALIZED = 4, STUB_LIBRARY = 34 };
 enum { NO_BINARY = 209, UNSUPPORTED_PTX_VERSION = 222 };
 enum { INVALID_HANDLE = 400, ILLEGAL_STATE = 401, NOT_READY = 600, LAUNCH_FAILED = 719, NOT_SUPPORTED = 801 };
 enum { CAPTURE_UNSUPPORTED = 900, CAPTURE_INVALIDATED = 901, CAPTURE_WRONG_THREAD = 908 };
@@ -39,7 +39,6 @@ enum { GRAPH_USED, GRAPH_USED_HIGH, GRAPH_RESERVED, GRAPH_RESERVED_HIGH };
   X(cuGraphDebugDotPrint, (void *, const char *, unsigned))    \
   X(cuMemPoolGetAttribute, (void *, int, void *))              \
   X(cuDeviceGetGraphMemAttribute, (int, int, void *))          \
-  X(cuDriverGetVersion, (int *))                               \
   X(cuCtxGetId, (void *, uint64_t *))                          \
   X(cuCtxSynchronize, (void))                                  \
   X(cuStreamSynchronize, (void *))                             \

@@ -32,6 +32,7 @@ static int visit_loaded(struct dl_phdr_info *loaded, UNUSED size_t size, void *v
   size_t relative = value_of(table, DT_RELACOUNT);
   Image image = {
       .loaded = loaded,
+      .dynamic = table,
       .names = names,
       .soname = names ? names + value_of(table, DT_SONAME) : "",
       .symbols = address_of(loaded, table, DT_SYMTAB),
@@ -54,6 +55,12 @@ int contains(const Image *image, const void *address) {
 int is_driver(const Image *image) {
   const char *slash = strrchr(image->loaded->dlpi_name, '/');
   return strcmp(image->soname, "libcuda.so.1") == 0 || (slash && strncmp(slash, "/libcuda.so", 11) == 0);
+}
+
+int is_linked_to_driver(const Image *image) {
+  for (const ElfW(Dyn) *entry = image->dynamic; entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_NEEDED && strncmp(image->names + entry->d_un.d_val, "libcuda.so", 10) == 0) return 1;
+  return 0;
 }
 
 // Only the hash tables tell how many symbols there are. In GNU's, the last is at the end of the last chain.

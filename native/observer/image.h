@@ -18,6 +18,7 @@ typedef struct {
   const uint32_t *hash, *gnu_hash;
   // Those of data, and those of calls.
   Relocations relocations[2];
+  const ElfW(Dyn) * dynamic;
 } Image;
 
 // Calls `visit` for each image, in the order of loading. No library can be unloaded meanwhile.
@@ -28,6 +29,7 @@ size_t symbol_count(const Image *image);
 
 // Whether it is a libcuda, by its soname or its file's name.
 int is_driver(const Image *image);
+int is_linked_to_driver(const Image *image);
 
 #define EACH_DRIVER_FUNCTION(image, symbol)                                                                         \
   for (ElfW(Sym) *symbol = image->symbols, *end = symbol + (is_driver(image) ? symbol_count(image) : 0); symbol < end; \

@@ -43,8 +43,17 @@ static int started(int status) {
   return status;
 }
 
+// A runtime gives up on NVIDIA's stub at its first call, and never gets as far as cuInit.
+static int note_if_stub(int status) { return status == STUB_LIBRARY ? started(status) : status; }
+
+void look_for_unseen_stub(void) {
+  if (PEEK(start) != NOT_SEEN || !current_run() || !has_opened_stub()) return;
+  started(STUB_LIBRARY);
+  note_unseen_failed_start(STUB_LIBRARY);
+}
+
 static int swap_function(int status, const char *name, void **function, uint64_t flags) {
-  if (status != 0 || !*function || !current_run()) return status;
+  if (status != 0 || !*function || !current_run()) return note_if_stub(status);
   *function = entrance_for(name, *function, wrapper_for(name, *function), (flags & PER_THREAD) != 0);
   return status;
 }
@@ -74,7 +83,9 @@ __attribute__((constructor)) static void on_load(void) {
 
 // A forked child is not asked: it may have been born with the loader's lock taken.
 __attribute__((destructor)) static void on_unload(void) {
-  if (!is_forked && current_run()) look_for_unseen_start(PEEK(start));
+  if (is_forked || !current_run()) return;
+  look_for_unseen_stub();
+  look_for_unseen_start(PEEK(start));
 }
 
 // AddressSanitizer refuses to start behind a preloaded library. ASAN_OPTIONS says the same, but a script may replace it.

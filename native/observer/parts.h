@@ -15,7 +15,14 @@ void sample_at_exit(void);
 void start_attaching(void);
 // False once the program has closed the driver, whose functions are then gone.
 int is_attached(void);
+// The driver's own function, for a call of ours that must not be recorded as the program's.
+void *unwrapped(const Image *image, const ElfW(Sym) * symbol);
 void forget_closed_driver(void);
+
+// NVIDIA's stub has no start-up code, so the wrappers come too late for a program that opens it with dlopen.
+// It is looked for when a library is closed, and at the exit.
+int has_opened_stub(void);
+void look_for_unseen_stub(void);
 
 // These leave no error behind for the program's own dlerror. A null library stands for the whole program.
 void *load_library(const char *name);
@@ -28,6 +35,7 @@ void *known_entrance(const void *function);
 void *function_behind(const void *entrance, const char **symbol);
 void forget_entrances(void);
 void start_trace_afresh(void);
+void note_unseen_failed_start(int status);
 void note_debugger_loaded(void);
 int register_for_debugger(void (*handler)(void *), void *argument, void *owner);
 size_t write_for_debugger(const void *text, size_t size, size_t count, FILE *stream);

@@ -41,7 +41,7 @@ function graphFailures({ pid, failedCaptures, failedInstantiations, openCaptures
 
 function failuresOf(process: ObservedProcess): ProgramFailure[] {
   const { pid, initFailure, pools, plain } = process;
-  const start = `CUDA did not start in process ${pid}: cuInit returned ${initFailure}. "cuda-inspect doctor" tells why.`;
+  const start = `CUDA did not start in process ${pid}: libcuda returned ${initFailure}. "cuda-inspect doctor" tells why.`;
   return [
     ...[...(initFailure ? [start] : []), ...graphFailures(process)].map((text) => ({ text, recovered: false })),
     ...pools.flatMap(({ kind, allocations }) => allocationFailure(pid, `from the ${kind} pool`, allocations)),

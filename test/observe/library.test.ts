@@ -48,7 +48,7 @@ it('the observer exports no name of the driver', () => {
   const names = execFileSync('nm', ['-D', '--defined-only', '--format=just-symbols', prebuilt[0]], {
     encoding: 'utf8',
   });
-  expect(names.trim().split('\n').sort()).toEqual(['__asan_default_options', '__gmon_start__', 'dladdr']);
+  expect(names.trim().split('\n').sort()).toEqual(['__asan_default_options', '__gmon_start__', 'dladdr', 'dlclose']);
 });
 
 it('the observer needs nothing that only glibc has, so a descendant that is built for musl starts', () => {

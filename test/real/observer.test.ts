@@ -1,10 +1,11 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { configured } from '../../src/observe/configure';
 import { Run } from '../../src/observe/layout';
 import { ownCalls, roles, watchedCalls } from '../observe/driver-calls';
+import { observing } from '../observe/support';
 import { scratchFolder } from '../support/on-machine';
 import { Headers } from './abi-compiler';
 import { describeReal } from './describe-real';
@@ -22,6 +23,7 @@ const constants = {
   CAPTURE_WRONG_THREAD: 'CUDA_ERROR_STREAM_CAPTURE_WRONG_THREAD',
   NO_MEMORY: 'CUDA_ERROR_OUT_OF_MEMORY',
   NOT_INITIALIZED: 'CUDA_ERROR_NOT_INITIALIZED',
+  STUB_LIBRARY: 'CUDA_ERROR_STUB_LIBRARY',
   NO_BINARY: 'CUDA_ERROR_NO_BINARY_FOR_GPU',
   UNSUPPORTED_PTX_VERSION: 'CUDA_ERROR_UNSUPPORTED_PTX_VERSION',
   INVALID_HANDLE: 'CUDA_ERROR_INVALID_HANDLE',
@@ -121,6 +123,19 @@ describeReal("the observer on NVIDIA's own files", () => {
     ];
     expect(symbols.length).toBeGreaterThan(40);
     expect(new Headers(nvidiaFiles['13.2']).refute(assertions)).toEqual([]);
+  });
+
+  it.each(Object.values(nvidiaFiles))('names the stub that the runtime of $release gives up on', (runtime) => {
+    const { json, cwd, env } = observing();
+    symlinkSync(nvidiaFiles['13.2'].stubLibcuda, join(cwd, 'libcuda.so.1'));
+    const input = 'int count, cudaGetDeviceCount(int *); int main() { return cudaGetDeviceCount(&count); }';
+    for (const linked of [[], ['-Wl,--no-as-needed', 'libcuda.so.1']]) {
+      execFileSync('cc', ['-o', 'app', '-x', 'c', '-', '-x', 'none', runtime.libcudart, ...linked], { input, cwd });
+      const folders = [cwd, runtime.libDir, env.LD_LIBRARY_PATH];
+      const answer = json('run', ['env', `LD_LIBRARY_PATH=${folders.join(':')}`, './app']).json;
+      expect(answer).toMatchObject({ exitCode: 34, failure: { kind: 'start-failed', status: 34 } });
+      expect(answer.findings[0].id).toBe('stub-libcuda');
+    }
   });
 
   // cuGetProcAddress needs no cuInit, so this is safe as root.

@@ -35,7 +35,8 @@ static int is_work(enum Job job) { return is_launch(job) || job == ALLOCATE || j
 
 // ERROR_KINDS stands for a status that healthy programs get too.
 static enum ErrorKind kind_of(enum Job job, int status) {
-  if (job == START || (status == NOT_INITIALIZED && trace->is_late_fork && is_work(job))) return FAILED_START;
+  if (job == START || status == STUB_LIBRARY) return FAILED_START;
+  if (status == NOT_INITIALIZED && trace->is_late_fork && is_work(job)) return FAILED_START;
   if (is_fault(status)) return FAULT;
   if (status == NO_MEMORY) return OUT_OF_MEMORY;
   if (status == NO_BINARY || status == UNSUPPORTED_PTX_VERSION) return NO_KERNEL_IMAGE;
@@ -94,6 +95,20 @@ RARE static void record(const Passage *call, enum ErrorKind kind, int status) {
 void note_failure(const Passage *call, int status) {
   enum ErrorKind kind = kind_of(call->role->job, status);
   if (kind != ERROR_KINDS && !is_echo(kind)) record(call, kind, status);
+}
+
+// The call was not seen, so it has no name and no stack.
+void note_unseen_failed_start(int status) {
+  Thread *thread = settings.traces_failures ? this_thread() : NULL;
+  if (!thread) return;
+  save_variables();
+  WITH_RECORDS;
+  if (!records) return;
+  Error *error = &trace->errors[FAILED_START];
+  *error = (Error){.time = nanoseconds(), thread->id};
+  prctl(PR_GET_NAME, error->thread_name);
+  __atomic_store_n(&error->status, status, __ATOMIC_RELEASE);
+  POKE(has_errors, 1);
 }
 
 static int is_same_again(enum ErrorKind kind, const Error *error, const Passage *call) {

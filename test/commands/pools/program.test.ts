@@ -48,7 +48,7 @@ describe('pools -- program', () => {
     const outOfMemory = run('pools', 'dlsym try-async=900').stdout.replaceAll('\n', ' ');
     expect(outOfMemory).toMatch(/an allocation failed, of 900 MiB from the default pool: .*OUT_OF_MEMORY/);
     const noDevice = run('pools', 'dlsym', { CUDA_VISIBLE_DEVICES: '' }).stdout.replaceAll('\n', ' ');
-    expect(noDevice).toMatch(/cuInit returned .*NO_DEVICE/);
+    expect(noDevice).toMatch(/libcuda returned .*NO_DEVICE/);
     expect(outOfMemory + noDevice).not.toContain('turn them on');
   });
 

@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { compiledFiles, importCompiledSource } from './test/support/native-source';
+import { compiledFiles, importCompiledSource } from './test/support/native-source.mjs';
 
 export default defineConfig({
   plugins: [importCompiledSource],

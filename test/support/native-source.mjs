@@ -17,7 +17,7 @@ const sourceFiles = new Set(
 function compiledImport(name, importer) {
   if (!name.startsWith('.') || !importer) return undefined;
   const path = resolve(dirname(importer), name);
-  const file = [`${path}.ts`, `${path}/index.ts`].find((each) => sourceFiles.has(each));
+  const file = [path, `${path}.ts`, `${path}/index.ts`].find((each) => sourceFiles.has(each));
   return file && compiledFileOf(file);
 }
 

@@ -8,7 +8,8 @@ import { requireValid, schemaNameOf, shippedSchema } from './support/schemas';
 // `runCli` holds every document that any test gets against its schema. These tests are about the schemas themselves.
 
 const demo = () => JSON.parse(readFileSync('data/demo.json', 'utf8'));
-const accepts = (name, document) => new Ajv().validate(shippedSchema(name), document);
+const validatorOf = (name) => new Ajv({ inlineRefs: false, code: { optimize: false } }).compile(shippedSchema(name));
+const isValidDevices = validatorOf('devices');
 
 let recorded: string | undefined;
 function devices(change) {
@@ -30,7 +31,7 @@ it.each([
   ['key', (document) => Object.assign(document.devices[0].memory, { laterBytes: 1 }), /laterBytes/],
   ['enum value', (document) => Object.assign(document, { status: 'later' }), /\/status must be equal/],
 ])("a later release's %s passes the shipped schema, but not the tests", (_, change, complaint) => {
-  expect(accepts('devices', devices(change))).toBe(true);
+  expect(isValidDevices(devices(change))).toBe(true);
   expect(() => requireValid(devices(change))).toThrow(complaint);
 });
 
@@ -40,7 +41,7 @@ it.each([
   ['a raw reading', (document) => Object.assign(document, { driver: { unavailable: 'failed', detail: '' } })],
   ['another version', (document) => Object.assign(document, { schemaVersion: 2 })],
 ])('the shipped schema refuses %s', (_, change) => {
-  expect(accepts('devices', devices(change))).toBe(false);
+  expect(isValidDevices(devices(change))).toBe(false);
 });
 
 it('a reason must point at a null', () => {
@@ -49,7 +50,7 @@ it('a reason must point at a null', () => {
 });
 
 it("in a snapshot's schema a reading is a value, a reason or absent", () => {
-  const validate = new Ajv().compile(shippedSchema('snapshot'));
+  const validate = validatorOf('snapshot');
   const withMemory = (systemMemory) => validate({ ...demo(), systemMemory });
   const valid = [{ totalBytes: 2, availableBytes: 1 }, { unavailable: 'failed', detail: 'why' }, undefined];
   const invalid = [null, { totalBytes: -1, availableBytes: 1 }, { unavailable: 'failed' }];

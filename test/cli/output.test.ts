@@ -16,9 +16,13 @@ import { DumpDraft } from '../../src/commands/graph/dump/draft';
 import { h100, lostGpu } from '../fake/machines';
 import { cliPath, runCli } from '../support/cli';
 import { onMachine, scratchFolder } from '../support/on-machine';
-import { recordedSnapshot } from '../support/snapshots';
+import { bareSnapshot } from '../support/snapshots';
 
-/** A folder to run shell lines in, where `cli` is the CLI. */
+const small = JSON.stringify(bareSnapshot({ hostname: 'node1' }));
+
+const functions = `cli() { "$NODE" "$CLI" "$@"; }; report() { cli report --from - "$@" <<< "$SNAPSHOT"; }`;
+
+/** A folder to run shell lines in, where `cli` is the CLI, and `report` saves a small snapshot again. */
 function folder(env = {}) {
   const cwd = scratchFolder();
   const path = (name) => join(cwd, name);
@@ -28,9 +32,9 @@ function folder(env = {}) {
     read: (name) => readFileSync(path(name), 'utf8'),
     names: (name = '.') => readdirSync(path(name)).sort(),
     shell: (line) =>
-      spawnSync('/bin/bash', ['-c', `set -o pipefail; cli() { "$NODE" "$CLI" "$@"; }; ${line}`], {
+      spawnSync('/bin/bash', ['-c', `set -o pipefail; ${functions}; ${line}`], {
         cwd,
-        env: { PATH: '/usr/bin:/bin', ...env, NODE: process.execPath, CLI: cliPath },
+        env: { PATH: '/usr/bin:/bin', ...env, NODE: process.execPath, CLI: cliPath, SNAPSHOT: small },
         encoding: 'utf8',
         stdio: ['ignore', 'pipe', 'pipe'],
         timeout: 20_000,
@@ -145,7 +149,7 @@ it('a step summary that is cut gives exit 2', () => {
 describe('-o', () => {
   it('leaves the old file, and nothing else, where the new one does not fit', () => {
     const { shell, read, names } = folder();
-    expect(shell('echo old > a; ulimit -f 1; cli report --demo -o a')).toMatchObject({
+    expect(shell('echo old > a; ulimit -f 1; report -o a')).toMatchObject({
       status: 2,
       stderr: `cuda-inspect: cannot write a: ${tooLarge}\n`,
     });
@@ -154,33 +158,33 @@ describe('-o', () => {
 
   it('leaves no temporary file when it is interrupted', () => {
     const { shell, read, names } = withWrapped('fsyncSync', "() => () => process.kill(process.pid, 'SIGTERM')");
-    expect(shell('cli report --demo -o a; exit $?').status).toBe(143);
+    expect(shell('report -o a; exit $?').status).toBe(143);
     expect([names(), isSnapshot(read('a'))]).toEqual([['a', 'fault.js'], true]);
   });
 
   it('with /dev/stdout gives the result alone', () => {
-    const { status, stdout } = folder().shell('cli report --demo -o /dev/stdout');
+    const { status, stdout } = folder().shell('report -o /dev/stdout');
     expect([status, isSnapshot(stdout)]).toEqual([0, true]);
   });
 
   it.each(['/dev/stdout >> log', '/dev/stderr 2>> log', '/dev/fd/5 5>> log'])('%s adds to the file', (target) => {
     const { shell, read } = folder();
-    expect(shell(`echo earlier > log; cli report --demo -o ${target}`).status).toBe(0);
+    expect(shell(`echo earlier > log; report -o ${target}`).status).toBe(0);
     expect(read('log')).toMatch(/^earlier\n/);
     expect(isSnapshot(read('log').replace('earlier', ''))).toBe(true);
   });
 
   it('writes to a named pipe and to a process, and tells of a full device', () => {
     const { shell, read } = folder();
-    const toPipe = 'mkfifo pipe; exec 5<> pipe 6< pipe; cat <&6 > a 5>&- & cli report --demo -o pipe; exec 5>&-; wait';
-    expect(shell(`${toPipe}; cli report --demo -o >(cat > b) && wait $!`).status).toBe(0);
+    const toPipe = 'mkfifo pipe; exec 5<> pipe 6< pipe; cat <&6 > a 5>&- & report -o pipe; exec 5>&-; wait';
+    expect(shell(`${toPipe}; report -o >(cat > b) && wait $!`).status).toBe(0);
     expect(['a', 'b'].map(read).map(isSnapshot)).toEqual([true, true]);
-    expect(shell('cli report --demo -o /dev/full')).toMatchObject({ status: 2, stdout: '' });
+    expect(shell('report -o /dev/full')).toMatchObject({ status: 2, stdout: '' });
   });
 
   it('writes through a link to a file that is not there yet', () => {
     const { shell, read, path } = folder();
-    expect(shell('mkdir -p x/y; ln -s x/y deep; ln -s deep/../real link; cli report --demo -o link').status).toBe(0);
+    expect(shell('mkdir -p x/y; ln -s x/y deep; ln -s deep/../real link; report -o link').status).toBe(0);
     expect([lstatSync(path('link')).isSymbolicLink(), isSnapshot(read('x/real'))]).toEqual([true, true]);
   });
 
@@ -190,12 +194,12 @@ describe('-o', () => {
     chmodSync(path('a'), 0o664);
     if (process.getuid() === 0) chownSync(path('a'), 1234, 5678);
     const { mode, uid, gid } = statSync(path('a'));
-    expect(shell('umask 077; cli report --demo -o a').status).toBe(0);
+    expect(shell('umask 077; report -o a').status).toBe(0);
     expect(statSync(path('a'))).toMatchObject({ mode, uid, gid });
   });
 
   it('takes the longest name that a file may have', () => {
-    expect(folder().shell(`cli report --demo -o ${'語'.repeat(85)}`).status).toBe(0);
+    expect(folder().shell(`report -o ${'語'.repeat(85)}`).status).toBe(0);
   });
 });
 
@@ -203,8 +207,7 @@ describe('a file that the user did not ask to lose', () => {
   function withSnapshot() {
     const place = folder();
     mkdirSync(place.path('fleet'));
-    const snapshot = recordedSnapshot(({ system }) => Object.assign(system, { hostname: 'node1' }));
-    writeFileSync(place.path('in.json'), JSON.stringify(snapshot));
+    writeFileSync(place.path('in.json'), small);
     return place;
   }
 

@@ -10,11 +10,17 @@ import { allFindings, inLog } from './support';
 const examples = rows.flatMap((row) => [row.example].flat().map((example) => [example, row] as const));
 const clueOf = (example, row) => [...rowClues(toPlainText(inLog(example)))].find((clue) => clue.row === row);
 
+const firstMatches = new Map();
+function firstMatchOf(example) {
+  if (!firstMatches.has(example)) firstMatches.set(example, explain(inLog(example), allFindings)[0]);
+  return firstMatches.get(example);
+}
+
 test.each(examples)('%j is explained by its row', (example, row) => {
   const subject = clueOf(example, row)?.subject;
   if (!subject) throw new Error('The row does not apply to its example, or another row takes the example first.');
   const identity = 'code' in subject ? { code: subject.code } : { name: 'id' in subject ? subject.id : subject.name };
-  const [first] = explain(inLog(example), allFindings);
+  const first = firstMatchOf(example);
   expect(first).toMatchObject({ ...identity, ...(row.role && { role: row.role }) });
   expect(first?.notes.join(' ')).not.toMatch(/\bundefined\b(?! symbol| reference)|NaN/);
 });
@@ -43,7 +49,7 @@ test("an explanation of a row's own is complete, and has a name that nothing els
 });
 
 test('a platform names only subjects that exist', () => {
-  const names = examples.map(([example]) => explain(inLog(example), allFindings)[0]?.name);
+  const names = examples.map(([example]) => firstMatchOf(example)?.name);
   const named = platforms.flatMap(({ subjects }) => subjects).filter((key) => /^[a-z]+-/.test(String(key)));
   expect(named.filter((name) => !names.includes(name))).toEqual([]);
 });

@@ -14,7 +14,7 @@ export type RuntimeMajor = keyof typeof fakeRuntimes;
 // From the working directory, because a bundle that holds this file may lie anywhere.
 export const sourcePath = (name = '') => resolve('test/fake/c', name);
 
-const compileFlags = ['-O1', '-Wall', '-Wextra', '-fPIC', '-fvisibility=hidden', '-D_GNU_SOURCE', `-I${sourcePath()}`];
+const compileFlags = ['-Wall', '-Wextra', '-fPIC', '-fvisibility=hidden', '-D_GNU_SOURCE', `-I${sourcePath()}`];
 const sharedSources = ['profile.c', 'calls.c', 'visible-devices.c'];
 const common = ['profile.o', 'calls.o'];
 
@@ -33,13 +33,15 @@ function runtime(major: RuntimeMajor) {
   return { soname, sources: ['libcudart.c'], flags: [`-DRUNTIME_VERSION=${encoded}`, ...common, '-ldl'] };
 }
 
+// The optimiser doubles the time of a build. It is for the kernels of `burn`, and to strip the stubs.
 const recipes = {
-  libcuda: { ...driver, flags: driverParts },
+  libcuda: { ...driver, flags: ['-O1', ...driverParts] },
   oldLibcuda: { ...driver, flags: ['-DOLD_DRIVER', ...driverParts] },
   stubLibcuda: {
     ...driver,
     flags: [
       '-DSTUB_STATUS=34',
+      '-O1',
       '-nostdlib',
       '-fno-stack-protector',
       '-ffunction-sections',
@@ -50,7 +52,7 @@ const recipes = {
   nvml: { ...nvml, flags: common },
   oldNvml: { ...nvml, flags: ['-DOLD_DRIVER', ...common] },
   // Its nvmlInit_v2 fails with 9, so every other call finds it uninitialised.
-  stubNvml: { ...nvml, flags: ['-DSTUB_STATUS=1'] },
+  stubNvml: { ...nvml, flags: ['-DSTUB_STATUS=1', '-O1'] },
   libcudart11: runtime(11),
   libcudart12: runtime(12),
   libcudart13: runtime(13),

@@ -6,12 +6,10 @@ import { parseSnapshot } from '../../src/snapshot/parse';
 import { unavailable } from '../../src/snapshot/reading';
 import { redact } from '../../src/snapshot/redact';
 import { standInFor as anon } from '../../src/snapshot/redact/words';
-import { recordedSnapshot } from '../support/snapshots';
+import { bareSnapshot, recordedSnapshot } from '../support/snapshots';
 
 function redactedPath(path, users = [], hostname = 'node17.example.org') {
-  const snapshot = recordedSnapshot(({ system }) =>
-    Object.assign(system, { hostname, environment: { CUDA_HOME: path } }),
-  );
+  const snapshot = bareSnapshot({ hostname, environment: { CUDA_HOME: path } });
   return redact(snapshot, users);
 }
 
@@ -89,7 +87,8 @@ it.each([
 });
 
 it('leaves the name of a GPU alone on a host named after it', () => {
-  expect(redactedPath('/x', [], 'h100').nvml.devices[0].name).toBe('NVIDIA H100 80GB HBM3');
+  const snapshot = recordedSnapshot(({ system }) => Object.assign(system, { hostname: 'h100' }));
+  expect(redact(snapshot, []).nvml.devices[0].name).toBe('NVIDIA H100 80GB HBM3');
 });
 
 it('replaces what a site signed a distribution, a version or a package with', () => {

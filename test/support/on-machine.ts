@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
@@ -12,12 +12,12 @@ export const hasRealDriver = /libcuda\.so\.1|libnvidia-ml\.so\.1/.test(
   spawnSync('/sbin/ldconfig', ['-p'], { encoding: 'utf8' }).stdout ?? '',
 );
 
-const folderPrefix = join(realpathSync(tmpdir()), `cuda-inspect-fake-${randomBytes(3).toString('hex')}`);
+const folderPrefix = join(realpathSync(tmpdir()), `cuda-inspect-test-${randomBytes(3).toString('hex')}`);
 
-/** The next machine gets the folder of the last, since a probe's process is reused only with the same library path. */
+/** The next test gets the folders of the last, since a probe's process is reused only with the same library path. */
 function freeFolder(number = 0) {
   const folder = `${folderPrefix}${number}`;
-  return mkdirSync(folder, { recursive: true }) ? folder : freeFolder(number + 1);
+  return mkdirSync(folder, { recursive: true, mode: 0o700 }) ? folder : freeFolder(number + 1);
 }
 
 /** Installs a fake machine for the current test, and gives ways to run the CLI on it. */
@@ -39,7 +39,7 @@ export function onMachine(profile, options = {}) {
 }
 
 export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'cuda-inspect-test-')));
+  const folder = freeFolder();
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
   return folder;
 }

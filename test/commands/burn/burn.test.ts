@@ -85,7 +85,8 @@ describe('burn', () => {
 
   it('fails on ECC errors and Xids that come while it runs, and not on earlier ones', async () => {
     const errors = (count) => ({ ...h100().gpus[0].eccErrors, volatileCorrected: count });
-    const machine = onMachine(withGpu({ eccErrors: errors(5), xidEvents: [31] }));
+    const faults = [{ call: 'cuEventSynchronize', action: 'slow', milliseconds: 20 }];
+    const machine = onMachine(withGpu({ eccErrors: errors(5), xidEvents: [31] }), { faults });
     const { ended, output } = machine.start('burn --seconds 2 --only memory --json');
     await vi.waitFor(
       () => expect(machine.calls().map(({ call }) => call)).toContain('nvmlDeviceRegisterEvents'),

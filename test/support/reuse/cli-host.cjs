@@ -9,8 +9,9 @@ const folder = process.argv[2];
 const requests = fs.openSync(join(folder, 'requests'), 'r');
 const replies = fs.openSync(join(folder, 'replies'), 'w');
 
+const { saveCompiledCode } = require('./compiled-code.cjs');
 const { readLine } = require('./lines.cjs');
-const { lendProbe, takeBackProbes } = require('./probe-pool.cjs');
+const { lendProbe, trimProbePool } = require('./probe-pool.cjs');
 const { startAfresh } = require('./start-afresh.cjs');
 
 const asList = (items) => Buffer.from(items.map((item) => `${item}\0`).join(''));
@@ -45,7 +46,8 @@ async function runToItsEnd(request) {
   await once(process, 'beforeExit');
   for (const listener of process.listeners('exit')) listener();
   for (const event of ['exit', 'uncaughtException']) process.removeAllListeners(event);
-  takeBackProbes();
+  saveCompiledCode();
+  trimProbePool();
   const status = process.exitCode ?? 0;
   process.exitCode = undefined;
   return status;

@@ -1,6 +1,7 @@
 // A process that is one probe after another. The real loader loads the fake driver for each, and unloads it after.
 const fs = require('node:fs');
 const koffi = require('koffi');
+const { saveCompiledCode } = require('./compiled-code.cjs');
 const { readLine } = require('./lines.cjs');
 const { startAfresh } = require('./start-afresh.cjs');
 
@@ -39,6 +40,7 @@ function serveOnce(start) {
 async function serve() {
   for (;;) {
     await serveOnce(JSON.parse(nextLine()));
+    saveCompiledCode();
     for (const library of libraries.splice(0).reverse()) library.unload();
     // A library that stays would keep its state, and would answer for the next one of its name.
     if (mappedFiles().size !== ownFileCount) process.exit();

@@ -5,10 +5,10 @@ const { existsSync } = require('node:fs');
 const { join } = require('node:path');
 const { PassThrough, Writable } = require('node:stream');
 
-const mostKept = 12;
+const mostKept = 16;
 
 let free = [];
-/** By pid. No process serves twice in one run, so each probe has a pid of its own. */
+/** By pid. */
 const lent = new Map();
 
 const reallyKill = process.kill.bind(process);
@@ -51,7 +51,8 @@ class Loan extends EventEmitter {
   receive(text) {
     if (text.endsWith('{"done":true}\n')) this.isAtWork = false;
     if (text !== 'clean\n') return void this.stdio[3].write(text);
-    this.isClean = true;
+    lent.delete(this.pid);
+    free.unshift(this.host);
     this.host.child.removeAllListeners().stdio[3].removeAllListeners('data');
     setAwaited(this.host, false);
     for (const event of ['exit', 'close']) this.end(event, null, 'SIGKILL');
@@ -88,8 +89,7 @@ exports.lendProbe = (argv, options) => {
   return loan;
 };
 
-exports.takeBackProbes = () => {
-  free.unshift(...[...lent.values()].filter(({ isClean }) => isClean).map(({ host }) => host));
+exports.trimProbePool = () => {
   lent.clear();
   for (const { child } of free.splice(mostKept)) child.kill('SIGKILL');
 };

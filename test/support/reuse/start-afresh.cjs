@@ -1,17 +1,6 @@
-const { readFileSync } = require('node:fs');
 const { createRequire } = require('node:module');
 const { dirname, join } = require('node:path');
-const { compileFunction } = require('node:vm');
-
-const compiled = new Map();
-
-function codeOf(file) {
-  if (!compiled.has(file)) {
-    const parameters = ['module', 'exports', 'require', '__dirname'];
-    compiled.set(file, compileFunction(readFileSync(file, 'utf8'), parameters, { filename: file }));
-  }
-  return compiled.get(file);
-}
+const { codeOf } = require('./compiled-code.cjs');
 
 /** Runs a script of the build with all of its state new. Only the compiled code is kept from the last time. */
 exports.startAfresh = ({ argv, env, cwd }, replacedModules) => {

@@ -67,11 +67,11 @@ export type Shape = 'blocks' | 'data' | 'rows' | 'checks' | 'metrics';
 export const renderers = {
   table: {
     shape: 'blocks',
-    render: (answer, options, frame) =>
-      renderTerminal(allBlocks(answer, Boolean(options.verbose)), {
-        ...styleOf(answer.isAside ? process.stderr : process.stdout, options),
-        isFrame: frame !== undefined,
-      }),
+    render: (answer, options) =>
+      renderTerminal(
+        allBlocks(answer, Boolean(options.verbose)),
+        styleOf(answer.isAside ? process.stderr : process.stdout, options),
+      ),
   },
   json: { shape: 'data', render: (answer, _, frame) => renderJson(jsonDocument(answer), frame !== undefined) },
   markdown: { shape: 'blocks', render: (answer, { verbose }) => renderMarkdown(allBlocks(answer, Boolean(verbose))) },

@@ -79,7 +79,7 @@ export function diagnosisOf(snapshot: Snapshot, options: CommonOptions, reach = 
   const tone = hasErrors ? 'bad' : ok ? 'good' : 'warning';
   const blocks: Block[] = [{ kind: 'checks', checks }];
   const packages = boundedIfReplay(options, () => packageStatuses(examination.machine, findings));
-  const unlike = reach.notReproduced.join(', ');
+  const unlike = reach.notReproduced.join(' and ');
   const uncovered = [...(unlike ? [`The effect of its ${unlike}`] : []), ...reach.gaps, ...notExamined(examination)];
   // Only a yes can be taken for more than it is.
   const limits = ok ? titledList(note('Not examined:'), uncovered) : [];

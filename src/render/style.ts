@@ -5,8 +5,6 @@ export interface Style {
   width: number;
   color: boolean;
   verbose: boolean;
-  /** The text is one frame of a live view, which pays for it again and again. */
-  isFrame?: boolean;
 }
 
 const styles = { good: 'green', warning: 'yellow', bad: 'red', faint: 'dim', strong: 'bold' } as const;

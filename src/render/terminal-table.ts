@@ -1,6 +1,6 @@
 import { type Column, inTable, type Styled, type Table } from './blocks';
 import { paint, type Style } from './style';
-import { cut, printable, widest, widthOf, wrap } from './text';
+import { cut, printable, widest, wrap } from './text';
 
 interface LaidOutColumn extends Column {
   cells: Styled[];
@@ -16,6 +16,7 @@ interface Layout {
 }
 
 const narrowestColumn = 12;
+const roomyColumn = 40;
 
 const measure = (column: Column, cells: Styled[]) => widest([column.title, ...cells.map(({ text }) => text)]);
 
@@ -64,7 +65,11 @@ function layOut({ columns: definitions, rows }: Table, width: number): Layout {
   for (let most = width; excess() > 0 && most >= narrowestColumn && sharing.length > 0; most--) {
     for (const column of sharing) column.width = Math.min(column.width, Math.max(most, column.leastWidth ?? 0));
   }
-  whileTight(columns, closeGap);
+  // Columns that touch are hard to read, so they give up their gaps only where that spares a wrapped line or a name.
+  const total = (amounts: number[]) => amounts.reduce((sum, amount) => sum + Math.max(0, amount), 0);
+  const inGaps = total(columns.map(({ gap }) => gap - 1));
+  const inWrapping = total(withRule('wrap').map((column) => column.width - roomyColumn));
+  if (excess() <= inGaps || excess() > inWrapping) whileTight(columns, closeGap);
   whileTight(withRule('wrap'), narrow);
   whileTight(
     columns.toSorted((left, right) => left.width - right.width),
@@ -100,23 +105,6 @@ function draw(columns: LaidOutColumn[], lines: string[][]): string[] {
   });
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: these are our own colours
-const colorCodes = /\x1b\[\d+m/g;
-
-/** The same lines as `draw` gives, for a live view. There cli-table3 would take as long as all the rest of a frame. */
-function drawByPadding(columns: LaidOutColumn[], lines: string[][]): string[] {
-  const padded = ({ gap, width, align }: LaidOutColumn, text = '') => {
-    const room = ' '.repeat(Math.max(0, width - widthOf(text.replace(colorCodes, ''))));
-    return ' '.repeat(gap) + (align === 'right' ? room + text : text + room);
-  };
-  return lines.map((cells) =>
-    columns
-      .map((column, place) => padded(column, cells[place]))
-      .join('')
-      .trimEnd(),
-  );
-}
-
 /** The cells of each line of a row. cli-table3's own wrapping would cut off a long path, so the text is wrapped here. */
 function wrapRow(style: Style, columns: LaidOutColumn[], cellOf: (column: LaidOutColumn) => Styled): string[][] {
   const cells = columns.map((column) => {
@@ -134,7 +122,7 @@ export function tableLines(table: Table, style: Style): string[] {
   const columns = all.filter(({ gap, width }) => gap + width > 0);
   const header = wrapRow(style, columns, ({ title }) => ({ text: title }));
   const rows = table.rows.map((_, row) => wrapRow(style, columns, ({ cells }) => cells[row] ?? { text: '' }));
-  const drawn = (style.isFrame ? drawByPadding : draw)(columns, [header, ...rows].flat());
+  const drawn = draw(columns, [header, ...rows].flat());
   let next = header.length;
   const body = rows.flatMap(({ length }, row) => {
     const beneath = below?.cells[row]?.text;

@@ -149,12 +149,10 @@ it('a frame is drawn over the last, and never grows past the screen', () => {
   expect(redrawer.redraw('1\n')).toBe('\x1b[H\x1b[?7l\x1b[K1\n\x1b[?7h\x1b[J');
 });
 
-it.each([40, 80])('a frame of %i columns has the same table as any other output', (width) => {
-  const columns = [{ title: 'N', align: 'right' }, { title: 'Name' }, { title: 'Command', whenTight: 'cut' }];
-  const rows = [
-    ['1', { text: '日本語 █░', tone: 'bad' }, 'x'.repeat(90)],
-    [{ text: '1000', tone: 'faint' }, 'a name that is long enough to be wrapped', ''],
-  ];
-  const drawn = (isFrame) => renderTerminal([{ kind: 'table', columns, rows }], { width, color: true, isFrame });
-  expect(drawn(true)).toBe(drawn(false));
+it('columns keep their gaps where a cell is wrapped in any case', () => {
+  const columns = [{ title: 'Arch' }, { title: 'Runs' }, { title: 'Why', whenTight: 'wrap' }];
+  const rows = [['sm_120', 'native', 'word '.repeat(20)]];
+  expect(renderTerminal([{ kind: 'table', columns, rows }], { width: 80, color: false })).toContain(
+    'sm_120  native  word',
+  );
 });

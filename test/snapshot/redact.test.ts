@@ -86,6 +86,11 @@ it.each([
   expect([nvml.devices[0].name, driver.init.detail]).toEqual([name, snapshot.driver.init.detail]);
 });
 
+it.each(['7.5;9.0a;12.0f+PTX', '80;90a-real;100f-virtual'])('keeps the architectures %s', (list) => {
+  const { environment } = redact(bareSnapshot({ environment: { TORCH_CUDA_ARCH_LIST: list } }), []).system;
+  expect(environment).toEqual({ TORCH_CUDA_ARCH_LIST: list });
+});
+
 it('leaves the name of a GPU alone on a host named after it', () => {
   const snapshot = recordedSnapshot(({ system }) => Object.assign(system, { hostname: 'h100' }));
   expect(redact(snapshot, []).nvml.devices[0].name).toBe('NVIDIA H100 80GB HBM3');

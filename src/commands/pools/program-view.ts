@@ -126,7 +126,11 @@ function processBlocks(observation: Observation, advice: string[], verbose: bool
       : []),
     ...(plainRows.length > 0 ? [heading('Plain allocations (cuMemAlloc)'), table(plainColumns, plainRows)] : []),
     ...(cutShort.length > 0
-      ? [note(`No exit was seen for process ${cutShort.join(', ')}, so its figures are those of the last sample.`)]
+      ? [
+          note(
+            `No exit was seen for process ${cutShort.join(', ')}, so its reserved memory is that of the last sample.`,
+          ),
+        ]
       : []),
     ...(pools.length === 0 && wentWell(observation) ? howToUsePools : []),
     ...titledList(heading('Advice'), verbose ? advice : advice.slice(0, mostPools)),

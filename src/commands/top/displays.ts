@@ -26,7 +26,7 @@ const mostFindingLines = 2;
 
 /** Every sentence takes one line, and the findings come first, where a short screen cannot lose them. */
 function screenText(answer: TopAnswer, options: CommonOptions): string {
-  const style = { ...styleOf(process.stdout, options), isFrame: true };
+  const style = styleOf(process.stdout, options);
   const faults = answer.findings.filter(
     ({ severity, ignored, causedBy }) => severity !== 'info' && !ignored && !causedBy,
   );

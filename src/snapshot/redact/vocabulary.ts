@@ -7,7 +7,7 @@ const setOf = (words: string) => new Set(words.split(/[\s-]+/));
 const needed = setOf(`
   bin boot dev devices etc kernel lib libs local modules mnt opt proc run sbin share sys system usr var
   amd arm aarch gnu linux musl sbsa win windows wsl microsoft tegra nix
-  bc conf dll exe gz json ko py real so xz zst dist site packages targets extras extra updates dkms generic
+  bc conf dll exe gz json ko py real virtual so xz zst dist site packages targets extras extra updates dkms generic
   cuda nvidia nv compat compatibility stub stubs driver drivers toolkit opengl mps caps uvm tools modeset container
   nvidiactl nvmap nvgpu dxg nvcc nvvm libdevice c10 stdc python conda venv torch jax jaxlib tensorflow cupy onnxruntime
   cudart cublas cublaslt cufft curand cusolver cusparse cusparselt cudnn cudss cufile cupti cutensor nccl npp nppc
@@ -85,8 +85,8 @@ const spoken = setOf(`
   its left needs no object of on one only or out permission read required returned such that the this to two up used
   was with wrote cut short`);
 
-/** Longer numbers are accounts, jobs and serials. */
-const number = /^\d{1,4}(?:gb|xx?)?$/;
+/** Longer numbers are accounts, jobs and serials. An architecture may end in a letter, as in `9.0a` and `sm_100f`. */
+const number = /^(?:\d{1,4}(?:gb|xx?)?|\d{1,3}[af])$/;
 /** Only these words take a number. Others, such as `gpu17`, are the names of hosts. */
 const neededRelease = /^(?:cu(?:da)?1\d\d?x?|py(?:thon)?[23]\d{0,2}|nvidia\d\d?|x86|x64|wsl\d|(?:ppc|powerpc)64le)$/;
 const usualRelease =

@@ -71,5 +71,5 @@ export const facts: readonly Fact[] = [
 
   ...workloadFacts,
   ...rateFacts,
-  { id: 'proof-finding', title: 'Findings of the proofs', read: diagnosed.workloadFindings, ...asFinding },
+  { id: 'proof-finding', title: 'Findings of the tests', read: diagnosed.workloadFindings, ...asFinding },
 ];

@@ -13,7 +13,7 @@ interface NvlinkShortfall {
 }
 
 /** Modules, whose links are wired into the board. A card's depend on the bridges that someone fitted. */
-export const moduleName = /SXM|HBM3|\bH200$/;
+export const moduleName = /SXM|HBM3|\b(?:H20|H200|H800|B200)$/;
 
 /** MIG mode turns a GPU's links off, and a GPU whose links could not be read tells nothing. */
 function comparableGpus({ snapshot, gpus }: Machine) {

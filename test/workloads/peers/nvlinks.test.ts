@@ -19,6 +19,12 @@ const withSwitches = (snapshot) => Object.assign(snapshot, { kernel: { ...server
 
 it.each([
   ['none on any GPU of a board with switches', 'error', [[0, 0], 'switch', module, withSwitches]],
+  ...['H20', 'H200', 'H800', 'B200'].map((model) => [
+    `none on a board of ${model}s`,
+    'error',
+    [[0, 0], 'switch', `NVIDIA ${model}`, withSwitches],
+  ]),
+  ['none on H800 cards', undefined, [[0, 0], 'gpu', 'NVIDIA H800 PCIe', withSwitches]],
   ['none on a whole board in a guest', 'error', [[0, 0], 'switch', module, withSwitches, passedThrough]],
   ['none on the one GPU of a guest', undefined, [[0], 'switch', module, withSwitches, passedThrough]],
   ['none in MIG mode beside switches', undefined, [[0], 'switch', module, withSwitches, firstInMigMode]],

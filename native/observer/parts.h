@@ -20,7 +20,7 @@ void *unwrapped(const Image *image, const ElfW(Sym) * symbol);
 void forget_closed_driver(void);
 
 // NVIDIA's stub has no start-up code, so the wrappers come too late for a program that opens it with dlopen.
-// It is looked for when a library is closed, and at the exit.
+// It is looked for when a libcuda is closed, and at the exit.
 int has_opened_stub(void);
 void look_for_unseen_stub(void);
 

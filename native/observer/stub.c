@@ -2,7 +2,13 @@
 #include "parts.h"
 #include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
+
+#if defined(__x86_64__) && defined(__GLIBC__)
+// As in attach.c.
+__asm__(".symver dlinfo,dlinfo@GLIBC_2.3.3");
+#endif
 
 static __thread int is_stub_loaded, is_driver_linked;
 
@@ -29,12 +35,22 @@ int has_opened_stub(void) {
   return is_stub_loaded && !is_driver_linked;
 }
 
-// A runtime closes the stub as soon as it has given up on it.
+static int is_libcuda(void *library) {
+  struct link_map *map;
+  return dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 && strstr(map->l_name, "libcuda.so");
+}
+
+// A runtime closes the stub as soon as it has given up on it. The look takes a lock of the loader that dlclose alone
+// may not need, so no other library pays for it.
 EXPORT int dlclose(void *library) {
   static void *next;
-  int error = errno;
+  int error = errno, cancel_state;
   if (!PEEK(next)) POKE(next, find_symbol(RTLD_NEXT, "dlclose"));
-  look_for_unseen_stub();
+  if (is_libcuda(library)) {
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
+    look_for_unseen_stub();
+    pthread_setcancelstate(cancel_state, NULL);
+  }
   errno = error;
   return ((int (*)(void *))PEEK(next))(library);
 }

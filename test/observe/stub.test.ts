@@ -3,6 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { installLibcuda } from '../fake/libraries';
 import { h100 } from '../fake/machines';
+import { buildOverlay } from '../fake/overlay';
+import { scratchFolder } from '../support/on-machine';
 import { observing } from './support';
 
 /** The machine's driver is healthy, and only the program's launch script puts the stub first. */
@@ -14,7 +16,8 @@ function onStub(main, ...libraries) {
     input: `#include <dlfcn.h>\nint version, cuDriverGetVersion();\nint main() { ${main}; return 1; }`,
     cwd: run.cwd,
   });
-  return (command) => run.json(command, ['env', `LD_LIBRARY_PATH=${stubs}:${run.env.LD_LIBRARY_PATH}`, './app']).json;
+  const script = ['env', `LD_LIBRARY_PATH=${stubs}:${run.env.LD_LIBRARY_PATH}`];
+  return (command, before = script) => run.json(command, [...before, './app']).json;
 }
 
 const ask = 'void *stub = dlopen("libcuda.so.1", RTLD_NOW); ((int (*)())dlsym(stub, "cuDriverGetVersion"))(&version)';
@@ -33,8 +36,43 @@ describe("NVIDIA's stub, which a runtime gives up on before cuInit", () => {
     expect(answerOf('pools').processes).toMatchObject([{ initFailure: '34 (CUDA_ERROR_STUB_LIBRARY)' }]);
   });
 
+  it('is named where the program gives up in the constructor of a library', () => {
+    const early = buildOverlay(
+      join(scratchFolder(), 'early.so'),
+      `#include <dlfcn.h>\nint version; __attribute__((constructor)) static void start() { ${ask}; dlclose(stub); }`,
+      '-ldl',
+    );
+    expect(onStub('', early)('run').findings[0].id).toBe('stub-libcuda');
+  });
+
+  it('is named where the program finds it by itself, though the variables lead to the driver', () => {
+    const stub = installLibcuda(scratchFolder(), h100(), { libcuda: 'stub' });
+    const { failure } = onStub(ask.replace('libcuda.so.1', stub))('run', []);
+    expect(failure).toMatchObject({ status: 34, limits: [expect.stringContaining('link-time stub')] });
+  });
+
   it('is not blamed where the program is linked to it and never calls it', () => {
     const answerOf = onStub('dlclose(dlopen("libm.so.6", RTLD_NOW))', 'stubs/libcuda.so');
     expect(answerOf('run')).toMatchObject({ failure: null, processes: [] });
   });
+});
+
+it("closing another library does not wait for a thread that holds the loader's list", () => {
+  const run = observing();
+  const input = `#include <dlfcn.h>
+    #include <link.h>
+    #include <pthread.h>
+    #include <unistd.h>
+    volatile int is_inside;
+    int stay() { is_inside = 1; for (;;) pause(); }
+    void *walk(void *unused) { dl_iterate_phdr(stay, 0); }
+    int main() {
+      void *library = dlopen("libc.so.6", RTLD_NOW);
+      pthread_t thread;
+      alarm(5), pthread_create(&thread, 0, walk, 0);
+      while (!is_inside) usleep(1000);
+      _exit(dlclose(library));
+    }`;
+  execFileSync('cc', ['-w', '-D_GNU_SOURCE', '-o', 'app', '-x', 'c', '-', '-ldl', '-pthread'], { input, cwd: run.cwd });
+  expect(run.json('pools', ['./app']).json.exitCode).toBe(0);
 });

@@ -45,7 +45,10 @@ static int is_wanted(const char *variable) {
 static const char search_path[] = "LD_LIBRARY_PATH=";
 static const char *first_search_path;
 
+// The constructor of another library can start CUDA before ours has run.
 __attribute__((constructor)) static void note_search_path(void) {
+  static char is_noted;
+  if (__atomic_test_and_set(&is_noted, __ATOMIC_RELAXED)) return;
   const char *value = getenv("LD_LIBRARY_PATH");
   first_search_path = value ? value - (sizeof search_path - 1) : NULL;
 }
@@ -57,6 +60,7 @@ static char *append_variable(char *at, const char *variable) {
 void save_variables(void) {
   WITH_RECORDS;
   if (!records) return;
+  note_search_path();
   char *at = append_variable(trace->variables, first_search_path);
   for (char **variable = environ; variable && *variable; variable++) {
     if (is_wanted(*variable) && strncmp(*variable, search_path, sizeof search_path - 1) != 0) at = append_variable(at, *variable);

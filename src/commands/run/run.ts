@@ -4,6 +4,7 @@ import { type CommonOptions, formatOf } from '../../cli/options';
 import { reportLostOutput } from '../../cli/streams';
 import { withDumpPrefix } from '../../collect/io/dump-folder';
 import { saveFile } from '../../collect/io/save';
+import { DriverStatus } from '../../cuda/tables/status';
 import { isCoreDump } from '../../formats/core-dump';
 import { parseFileAt } from '../../inspection/failure/dump';
 import { withNames } from '../../inspection/failure/names';
@@ -139,6 +140,12 @@ function lastWords(observation: Observation, hasFailure: boolean): string[] {
   return [...(observation.exitCode === 0 ? [] : [endingText(observation)]), ...seen, ...left];
 }
 
+const causeInItsProcess =
+  "With the program's variables CUDA starts now, so the cause lay in its process, such as a limit or a sandbox, or has passed.";
+
+const stubOfItsOwn =
+  "The program loaded NVIDIA's link-time stub in place of the driver, through its RPATH or RUNPATH or by its path. Link it again without the stubs folder in -rpath; LD_DEBUG=libs shows the file.";
+
 async function answer(program: string[], options: Options, dumpPrefix?: string): Promise<Answer> {
   let seen: Seen | undefined;
   const observation = await runObserved(program, options, {
@@ -164,9 +171,7 @@ async function answer(program: string[], options: Options, dumpPrefix?: string):
       summary: 'The program failed without having started CUDA, which cannot start here.',
     });
   if (failure && findings?.length === 0)
-    failure.limits.push(
-      "With the program's variables CUDA starts now, so the cause lay in its process, such as a limit or a sandbox, or has passed.",
-    );
+    failure.limits.push(failure.status === DriverStatus.StubLibrary ? stubOfItsOwn : causeInItsProcess);
 
   if (observation.signal === 'SIGSEGV' && seen?.traces.some((trace) => trace.dumpTime > 0))
     failure?.limits.push(crashedByDump);

@@ -77,7 +77,7 @@ async function onFake(profile, words, measure) {
   const machine = installMachine(profile, { logCalls: false });
   const top = await startTop(words, machine.env);
   try {
-    await measure(top);
+    await measure(top, machine);
   } finally {
     top.child.kill();
     await once(top.child, 'exit');
@@ -88,11 +88,16 @@ async function onFake(profile, words, measure) {
 export async function benchTopOnFakes() {
   for (const [name, profile, limit] of [
     ['one fake GPU', working(), 2],
-    ['eight fake GPUs', busyNode(), 4],
+    ['eight fake GPUs', busyNode(), 5],
   ]) {
-    await onFake(profile, [], async (top) => {
+    await onFake(profile, [], async (top, machine) => {
       const share = top.meter();
-      await top.reach(32);
+      for (let frame = 3; frame <= 32; frame++) {
+        // As on a real GPU, no frame repeats a GPU's line.
+        for (const gpu of profile.gpus) gpu.temperatureCelsius = 30 + frame;
+        machine.update(profile);
+        await top.reach(frame);
+      }
       report(`top and its probe on ${name}, at one sample a second`, share(), limit, '% of a core');
     });
   }

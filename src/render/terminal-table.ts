@@ -105,6 +105,20 @@ function draw(columns: LaidOutColumn[], lines: string[][]): string[] {
   });
 }
 
+const mostRemembered = 256;
+const drawnLines = new Map<string, string>();
+
+/** A live view draws most of its lines again in each frame, and cli-table3 would take a third of its time. */
+function drawRemembering(columns: LaidOutColumn[], lines: string[][]): string[] {
+  if (lines.length > mostRemembered) return draw(columns, lines);
+  if (drawnLines.size > mostRemembered) drawnLines.clear();
+  const shape = columns.map(({ gap, width, align }) => [gap, width, align]).join();
+  const keyOf = (cells: string[]) => [shape, ...cells].join('\n');
+  const fresh = lines.filter((cells) => !drawnLines.has(keyOf(cells)));
+  for (const [place, line] of draw(columns, fresh).entries()) drawnLines.set(keyOf(fresh[place] ?? []), line);
+  return lines.map((cells) => drawnLines.get(keyOf(cells)) ?? '');
+}
+
 /** The cells of each line of a row. cli-table3's own wrapping would cut off a long path, so the text is wrapped here. */
 function wrapRow(style: Style, columns: LaidOutColumn[], cellOf: (column: LaidOutColumn) => Styled): string[][] {
   const cells = columns.map((column) => {
@@ -122,7 +136,7 @@ export function tableLines(table: Table, style: Style): string[] {
   const columns = all.filter(({ gap, width }) => gap + width > 0);
   const header = wrapRow(style, columns, ({ title }) => ({ text: title }));
   const rows = table.rows.map((_, row) => wrapRow(style, columns, ({ cells }) => cells[row] ?? { text: '' }));
-  const drawn = draw(columns, [header, ...rows].flat());
+  const drawn = drawRemembering(columns, [header, ...rows].flat());
   let next = header.length;
   const body = rows.flatMap(({ length }, row) => {
     const beneath = below?.cells[row]?.text;

@@ -5,8 +5,21 @@ import { join } from 'node:path';
 
 const built = new Map<string, Buffer>();
 
+const sonameFlag = '-Wl,-soname,';
+const anySoname = '@'.repeat(96);
+
 /** `inputs` are libraries to link to, and `files` are others that the flags name. */
 export function compile(source: string, flags: string[], inputs: Buffer[] = [], files = {}): Buffer {
+  const soname = flags.find((flag) => flag.startsWith(sonameFlag))?.slice(sonameFlag.length);
+  // Many libraries differ only in their sonames, so one is built for all. A version script would hash the name.
+  if (!soname || Object.keys(files).length > 0) return compileExactly(source, flags, inputs, files);
+  const nameless = flags.map((flag) => (flag.startsWith(sonameFlag) ? sonameFlag + anySoname : flag));
+  const library = compileExactly(source, nameless, inputs, files);
+  library.write(soname.padEnd(anySoname.length, '\0'), library.indexOf(anySoname));
+  return library;
+}
+
+function compileExactly(source: string, flags: string[], inputs: Buffer[], files): Buffer {
   const key = JSON.stringify([source, flags, files, inputs.map((input) => input.toString('base64'))]);
   const cached = built.get(key);
   if (cached) return Buffer.from(cached);
@@ -17,7 +30,7 @@ export function compile(source: string, flags: string[], inputs: Buffer[] = [], 
     const linked = inputs.length > 0 ? ['-Wl,--no-as-needed', ...inputs.map((_, index) => `./${index}.so`)] : [];
     for (const [name, text] of Object.entries({ ...files, 'source.c': source }))
       writeFileSync(join(folder, name), text);
-    execFileSync('cc', ['-fPIC', '-o', 'output', 'source.c', ...linked, ...flags], { cwd: folder });
+    execFileSync('cc', ['-fPIC', '-pipe', '-o', 'output', 'source.c', ...linked, ...flags], { cwd: folder });
     built.set(key, readFileSync(join(folder, 'output')));
     return readFileSync(join(folder, 'output'));
   } finally {
@@ -35,7 +48,7 @@ interface LibraryOptions {
 }
 
 export function library(soname: string, { text = '', note, rpath, runpath, needs = [] }: LibraryOptions = {}): Buffer {
-  const source = `#include <stdio.h>\nint speak(void) { return puts(${JSON.stringify(text)}); }\n${note ? noteSource(note) : ''}`;
+  const source = `int puts(const char *);\nint speak(void) { return puts(${JSON.stringify(text)}); }\n${note ? noteSource(note) : ''}`;
   const flags = ['-shared', `-Wl,-soname,${soname}`];
   if (rpath) flags.push(`-Wl,--disable-new-dtags,-rpath,${rpath}`);
   if (runpath) flags.push(`-Wl,--enable-new-dtags,-rpath,${runpath}`);

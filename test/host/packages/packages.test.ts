@@ -18,7 +18,7 @@ const newString = '_ZN3c105ErrorC2ENS_14SourceLocationENSt7__cxx1112basic_string
 /** `needs` are sonames, or the libraries themselves. */
 function shared(soname, { gives = [], calls = [], needs = [], text = '', source = '', flags = [] } = {}) {
   const code = [
-    `#include <stdio.h>\nint speak(void) { return puts("-") + puts("${text}"); }\n${source}`,
+    `int puts(const char *);\nint speak(void) { return puts("-") + puts("${text}"); }\n${source}`,
     ...gives.map((name) => `int ${name}(void) { return 0; }`),
     ...calls.map((name) => `int ${name}(void); int use${name}(void) { return ${name}(); }`),
   ];

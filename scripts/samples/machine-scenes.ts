@@ -43,7 +43,6 @@ function serverAfterUpgrade(folder: string) {
 }
 
 export const machineScenes: Scenes = {
-  'fake-h100': () => installMachine(h100()),
   'fake-server': serverAfterUpgrade,
 
   'made-up-library'(folder) {

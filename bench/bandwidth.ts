@@ -1,13 +1,11 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { runJson } from '../test/support/cli';
-import { cleanEnv } from './measure';
+import { cleanEnv, median } from './measure';
 import { report } from './report';
 import torchScript from './torch-copies.py';
 
 const rounds = 3;
-
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
 
 const listed = (values, digits) => values.map((value) => value.toFixed(digits)).join(', ');
 

@@ -3,15 +3,13 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { statFields } from '../src/host/proc-stat';
 import { busyNode, working } from '../test/commands/top/machines';
 import { installMachine } from '../test/fake/install';
 import { cleanEnv, cli, median } from './measure';
 import { report } from './report';
 
-const statOf = (pid) =>
-  readFileSync(`/proc/${pid}/stat`, 'latin1')
-    .replace(/^.*\) /s, '')
-    .split(' ');
+const statOf = (pid) => statFields(readFileSync(`/proc/${pid}/stat`, 'latin1'));
 
 function withChildren(parent) {
   const isChild = (pid) => {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { statFields } from '../host/proc-stat';
 
 /** What Linux says of a process, its threads and its descendants, taken together. */
 export interface TaskState {
@@ -23,12 +24,7 @@ function orNothing(read: () => string[]): string[] {
   }
 }
 
-const fieldsOf = (path: string) =>
-  orNothing(() =>
-    readFileSync(path, 'latin1')
-      .replace(/^.*\) /s, '')
-      .split(' '),
-  );
+const fieldsOf = (path: string) => orNothing(() => statFields(readFileSync(path, 'latin1')));
 
 function threadsUnder(pid: number | string): string[][] {
   return orNothing(() => readdirSync(`/proc/${pid}/task`)).flatMap((thread) => {

@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { constants } from 'node:os';
 import { isatty } from 'node:tty';
+import { statFields } from '../host/proc-stat';
 import { inheritedDescriptors } from './descriptors';
 
 /** A string with one character for each byte, since words and variables need not be UTF-8. */
@@ -49,7 +50,7 @@ function ignoredByParentShell(): bigint {
 /** A shell names the command that it ran in `_`. Otherwise nohup leaves no input, and a terminal that is not used. */
 function seemsUnderNohup(): boolean {
   if (process.env._?.endsWith('/nohup')) return true;
-  const terminal = readFileSync('/proc/self/stat', 'latin1').replace(/.*\) /s, '').split(' ')[4];
+  const terminal = statFields(readFileSync('/proc/self/stat', 'latin1'))[4];
   return terminal !== '0' && readlinkSync('/proc/self/fd/0') === '/dev/null' && ![1, 2].some(isatty);
 }
 

@@ -5,6 +5,7 @@ import { installLibcuda } from '../fake/libraries';
 import { h100 } from '../fake/machines';
 import { buildOverlay } from '../fake/overlay';
 import { scratchFolder } from '../support/on-machine';
+import { compiled } from '../support/running-process';
 import { observing } from './support';
 
 /** The machine's driver is healthy, and only the program's launch script puts the stub first. */
@@ -58,7 +59,6 @@ describe("NVIDIA's stub, which a runtime gives up on before cuInit", () => {
 });
 
 it("closing another library does not wait for a thread that holds the loader's list", () => {
-  const run = observing();
   const input = `#include <dlfcn.h>
     #include <link.h>
     #include <pthread.h>
@@ -73,6 +73,6 @@ it("closing another library does not wait for a thread that holds the loader's l
       while (!is_inside) usleep(1000);
       _exit(dlclose(library));
     }`;
-  execFileSync('cc', ['-w', '-D_GNU_SOURCE', '-o', 'app', '-x', 'c', '-', '-ldl', '-pthread'], { input, cwd: run.cwd });
-  expect(run.json('pools', ['./app']).json.exitCode).toBe(0);
+  const app = compiled(input, 'app', '-w', '-D_GNU_SOURCE', '-ldl', '-pthread');
+  expect(observing().json('pools', [app]).json.exitCode).toBe(0);
 });

@@ -1,12 +1,11 @@
 import { spawn, spawnSync } from 'node:child_process';
-import { once } from 'node:events';
 import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { busyNode, tensorWork, trainer } from '../commands/top/machines';
 import { valuesOf, waitFor } from '../commands/top/support';
 import { activity, lostGpu, mig, noGpu } from '../fake/machines';
+import { freePort } from '../support/free-port';
 import { onMachine, scratchFolder } from '../support/on-machine';
 import { describeReal, prometheusDir } from './describe-real';
 
@@ -40,14 +39,6 @@ async function keepWriting(folder) {
     return written;
   });
   return { machine, text };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
 }
 
 function dividedGpu() {

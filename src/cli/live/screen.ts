@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { statFields } from '../../host/proc-stat';
 import { writeResult } from '../streams';
 import { Redrawer } from './redraw';
 
@@ -30,9 +31,7 @@ const fatalSignals: NodeJS.Signals[] = [
 /** A job in the background, as under `timeout`, is stopped if it touches the keyboard. */
 function isInForeground(): boolean {
   try {
-    const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'latin1')
-      .replace(/^.*\) /s, '')
-      .split(' ');
+    const [, , group, , , foreground] = statFields(readFileSync('/proc/self/stat', 'latin1'));
     return group === foreground || Number(foreground) <= 0;
   } catch {
     return true;

@@ -2,6 +2,7 @@ import { activityProperties } from '../../machine/activity';
 import { type Block, heading, note, paragraph, toned } from '../../render/blocks';
 import { columnNames } from '../../render/csv';
 import type { View } from '../../render/view';
+import { groupsOf } from '../../snapshot/collections';
 import { isKnown, known, wasCollected } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
 import type { History } from './history';
@@ -28,9 +29,8 @@ const labelOf = ({ device }: Shown) => String(known(device.nvmlIndex) ?? '?');
 
 /** One line for all the GPUs of which the same is said, since eight often do the same. */
 function grouped(sayings: [label: string, text: string][]): string[] {
-  const labels = new Map<string, Set<string>>();
-  for (const [label, text] of sayings) labels.set(text, (labels.get(text) ?? new Set<string>()).add(label));
-  return [...labels].map(([text, all]) => `GPU ${[...all].join(',')}: ${text}`);
+  const labels = groupsOf(sayings.map(([label, text]) => [text, label] as const));
+  return [...labels].map(([text, all]) => `GPU ${[...new Set(all)].join(',')}: ${text}`);
 }
 
 function title(gpus: Shown[], time: string): string {

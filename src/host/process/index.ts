@@ -3,6 +3,7 @@ import type { RunningProcess } from '../../snapshot/running-process';
 import type { ProcessSection } from '../../snapshot/schema/process';
 import type { HostContext } from '../context';
 import { exists, isFolder, listFolder, readBytes, readLink, readText, textOrEmpty } from '../files';
+import { statFields } from '../proc-stat';
 import { readLoadedModule } from '../system/nvidia-module';
 import { ours, privilegeObstacle, seesOurFiles, unlikeOurs, userOf } from './confinement';
 import { limitOf, mayBeKeptOut, nodesWithItsGroups } from './gpu-access';
@@ -51,7 +52,7 @@ export function readProcess(host: HostContext, pid: number): Reading<RunningProc
   const stat = readText(host, `${folder}/stat`);
   if (reasonOf(stat) === 'no-permission') return closed;
   if (!isKnown(stat)) return refusal('does not exist: it has ended, is in another pid namespace, or /proc hides it');
-  const [state, parent = '', , , , , flags] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state, parent = '', , , , , flags] = statFields(stat);
   if (Number(flags) & kernelThreadFlag) return refusal('is a kernel thread, which has no libraries or variables');
   if (state === 'Z' || state === 'X') return refusal('is a zombie: it has ended, and its parent has not collected it');
   const mappings = readMappings(host, folder);

@@ -1,18 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:net';
 import { expect, it } from 'vitest';
+import { freePort } from '../../support/free-port';
 import { requireValid } from '../../support/schemas';
 import { withNccl } from './support';
 
 const slow = { tags: 'slow' };
-
-async function freePort() {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address();
-  await once(server.close(), 'close');
-  return port;
-}
 
 /** Starts some ranks of a job as torchrun would, on nodes of `perNode` ranks each. */
 async function launch(machine, { ranks, rankCount = ranks.length, perNode = rankCount, words = '', env = {} }) {

@@ -134,7 +134,7 @@ export function describeXids(events: GpuXid[]) {
   };
 }
 
-export function lookUp({ code }: XidEvent): Remedy {
+export function lookUp({ code }: Pick<XidEvent, 'code'>): Remedy {
   return explainXid(code)
     ? { text: `See what to do about Xid ${code}`, command: `cuda-inspect explain xid ${code}` }
     : { text: `Look Xid ${code} up in NVIDIA's Xid catalogue` };

@@ -1,4 +1,4 @@
-import { firstLines } from '../../diagnose/facts/kernel-log';
+import { firstLines, lookUp } from '../../diagnose/facts/kernel-log';
 import { explainStatus } from '../../diagnose/fixes';
 import { onHost, searchDriverLog } from '../../diagnose/host-fixes';
 import { type Remedy, type Rule, rule } from '../../diagnose/rule';
@@ -92,12 +92,11 @@ export const burnNewErrors = rule({
     const devices = burntDevices(machine.gpus, machine.snapshot).filter(newErrorsText);
     if (devices.length === 0) return undefined;
     const [code] = devices.flatMap(xidsAgainst);
-    const lookUp = { text: `See what to do about Xid ${code}`, command: `cuda-inspect explain xid ${code}` };
     return {
       title: 'A GPU had errors under load',
       deviceUuids: gpuUuidsOf(devices),
       evidence: firstLines(devices.map((device) => `${labelOf(device.gpu)}: ${newErrorsText(device)}`)),
-      fix: [...(code === undefined ? [] : [lookUp]), replaceIt(machine)],
+      fix: [...(code === undefined ? [] : [lookUp({ code })]), replaceIt(machine)],
     };
   },
 });

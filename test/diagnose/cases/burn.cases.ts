@@ -97,6 +97,12 @@ export const cases = [
   },
   {
     id: 'burn-new-errors',
+    fires: () => once({}, { newXids: [999] }),
+    lookAlike: () => once({}, { newXids: [] }),
+    says: "Look Xid 999 up in NVIDIA's Xid catalogue",
+  },
+  {
+    id: 'burn-new-errors',
     fires: () => once({}, oneCorrected),
     lookAlike: () => burnt([unavailable('busy', '1 other process is using it')], oneCorrected),
     says: '1 corrected ECC error',

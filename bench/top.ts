@@ -86,7 +86,7 @@ async function onFake(profile, words, measure) {
 export async function benchTopOnFakes() {
   for (const [name, profile, limit] of [
     ['one fake GPU', working(), 2],
-    ['eight fake GPUs', busyNode(), 5],
+    ['eight fake GPUs', busyNode(), 4],
   ]) {
     await onFake(profile, [], async (top, machine) => {
       const share = top.meter();

@@ -6,7 +6,8 @@
 
 enum Job {
   NO_JOB,
-  // A framework asks these a dozen times for each launch. They never wait, and no fault makes them fail.
+  // These never wait, and no fault makes them fail. A framework asks most of them a dozen times for each launch.
+  // The debugger library starts with cuGetExportTable, which must pass while wait_for_debugger holds the other calls.
   UNWATCHED,
   // Their subject is the function, or the graph's executable.
   LAUNCH, LAUNCH_CONFIGURED, LAUNCH_GRAPH,
@@ -36,6 +37,7 @@ enum { NONE = -1, DEFAULT = -2, WHOLE_CONTEXT = -3 };
   X(cuDevicePrimaryCtxGetState, UNWATCHED, UNGUARDED, NONE, NONE)  \
   X(cuKernelGetName, UNWATCHED, UNGUARDED, NONE, NONE)             \
   X(cuGetErrorString, UNWATCHED, UNGUARDED, NONE, NONE)            \
+  X(cuGetExportTable, UNWATCHED, UNGUARDED, NONE, NONE)            \
   X(cuInit, START, UNGUARDED, NONE, NONE)                          \
   X(cuDriverGetVersion, ASK_VERSION, UNGUARDED, NONE, NONE)        \
   X(cuCoredumpSetAttribute, SET_DUMPS, UNGUARDED, NONE, NONE)      \

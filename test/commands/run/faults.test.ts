@@ -144,7 +144,7 @@ describe('the program ends as it would have alone', () => {
     expect(json('assert sync')).toMatchObject({ ...alone('assert sync'), code: 3, failure: { thread: [9, 0, 0] } });
   });
 
-  it('also where it launches while that library starts', () => {
+  it('also where it launches while that library starts, and calls the driver itself', () => {
     const { json, alone } = running({ FAKE_NO_DELAY: '1' });
     const steps = 'healthy assert healthy sync';
     expect(json(steps)).toMatchObject({ ...alone(steps), code: 3, failure: { kind: 'assertion' } });

@@ -15,6 +15,8 @@
 #ifdef DEBUGGER
 void announce(const char *text) { fwrite(text, 1, strlen(text), stderr); }
 
+void start(void) { ((int (*)(void))dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuGetExportTable"))(); }
+
 // The real one frees at exit what the driver's event thread may still use.
 __attribute__((constructor)) static void crash_at_exit(void) { if (getenv("FAKE_BUSY_AT_EXIT")) atexit(abort); }
 #else
@@ -79,6 +81,7 @@ static void write_dump(const char *name) {
 }
 
 static void *write_dump_later(void *name) {
+  ((void (*)(void))dlsym(load_debugger(), "start"))();
   usleep(200000);
   LOCKED;
   is_debugger_starting = 0;
@@ -129,6 +132,7 @@ static int submit(void *stream, Work work) {
 
 int cuDriverGetVersion(int *version) { return *version = atoi(getenv("FAKE_VERSION") ?: "13000"), 0; }
 int cuInit(void) { return is(getenv("CUDA_VISIBLE_DEVICES"), "") ? 100 : 0; }
+int cuGetExportTable(void) { return 0; }
 int cuCtxSetCurrent(void) { return has_context = 1, 0; }
 int cuCtxGetCurrent(uintptr_t *context) { return *context = 7, 0; }
 int cuCtxGetId(void *context, uint64_t *id) { return *id = (uintptr_t)context, 0; }

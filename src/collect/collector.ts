@@ -11,6 +11,8 @@ import { type ProbeSettings, type Runner, withRunner } from './runner';
 import { readHost, readInstallations, readLibraries, readSections } from './sections';
 
 export async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProcess): Promise<void> {
+  // In a large environment each of these takes longer than the driver does, so they start first and run side by side.
+  const python = plan.frameworks ? [readSections(runner, 'packages'), readSections(runner, 'frameworks')] : [];
   const host = plan.host && readHost(runner);
   // Initialising a library can load the kernel module and create device nodes, which erases the evidence.
   const after = host && runner.finishesSoon(host);
@@ -19,9 +21,7 @@ export async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProces
     host,
     answers,
     readInstallations(runner, plan, after),
-    // In a large environment each of these two takes as long as the driver does, so they run side by side.
-    plan.frameworks && readSections(runner, 'frameworks'),
-    plan.frameworks && readSections(runner, 'packages'),
+    ...python,
     plan.imports && runner.run({ probe: 'python', tasks: [{ section: 'imports' }], after }),
     gatherEvidence(runner, plan, answers),
   ]);

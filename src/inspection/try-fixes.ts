@@ -6,6 +6,7 @@ import { diagnose, type Proposal, proposals } from '../diagnose/engine';
 import { rules } from '../diagnose/engine/rules';
 import type { Topic } from '../diagnose/rule';
 import { type Machine, machineOf } from '../machine';
+import type { Finding } from '../snapshot/finding';
 import { field, known } from '../snapshot/reading';
 import type { Snapshot, Trial } from '../snapshot/schema';
 import { failureOf, findVariable, suspectsAmong } from './find-variable';
@@ -46,15 +47,13 @@ async function tryChange(
 /** Looks for the variable without which the first step that failed passes. */
 async function tryWithoutVariables(
   machine: Machine,
-  topics: readonly Topic[],
+  findings: Finding[],
   attempt: (proposal: Proposal) => Promise<Trial[]>,
 ): Promise<Trial[]> {
-  const names = Object.keys(ownEnvironment());
-  if (suspectsAmong(names, 'import', machine).length === 0) return [];
-  const finding = diagnose(machine, topics).find(failureOf);
+  const finding = findings.find(failureOf);
   const [mends, rule] = [finding && failureOf(finding), rules.find(({ id }) => id === finding?.id)];
   if (!mends || !rule) return [];
-  const suspects = suspectsAmong(names, mends, machine);
+  const suspects = suspectsAmong(Object.keys(ownEnvironment()), mends, machine);
   const trial = await findVariable(suspects, async (change) => (await attempt({ change, rule }))[0]);
   return trial ? [{ ...trial, mends }] : [];
 }
@@ -69,8 +68,10 @@ export async function tryFixes(
 ): Promise<Trial[]> {
   if (deadline.aborted) return [];
   const machine = machineOf(snapshot);
+  const findings = diagnose(machine, topics).filter(({ severity }) => severity !== 'info');
+  if (findings.length === 0) return [];
   const attempt = async (proposal: Proposal) => (deadline.aborted ? [] : tryChange(proposal, plan, settings, deadline));
   const trials = (await Promise.all(proposals(machine, topics).slice(0, maxTrials).map(attempt))).flat();
   if (trials.some(({ works }) => works)) return trials;
-  return [...(await tryWithoutVariables(machine, topics, attempt)), ...trials];
+  return [...(await tryWithoutVariables(machine, findings, attempt)), ...trials];
 }

@@ -35,6 +35,8 @@ export class Place<T> {
   }
 }
 
+const pythonPackage = /^.*\/(?:site|dist)-packages\/[^/]+/;
+
 /** Sends results to the CLI. Writes are synchronous, so whatever came before a hang or a crash has arrived. */
 export class Reporter {
   /** The GPU that the coming calls are about. */
@@ -47,11 +49,14 @@ export class Reporter {
     this.unsent += `${JSON.stringify({ path, value })}\n`;
   });
 
-  /** One file is often asked several things in a row, and each record wakes the CLI. */
-  readonly announce = (activity: Activity): void => {
-    const path = activity.kind === 'read' ? activity.name : undefined;
+  /**
+   * Each record wakes the CLI. So a file is announced once for all that it is asked in a row, and the folder of a
+   * Python package stands for its files, which can be hundreds.
+   */
+  readonly announce = ({ kind, name }: Activity): void => {
+    const path = kind === 'read' ? (pythonPackage.exec(name)?.[0] ?? name) : undefined;
     if (path !== undefined && path === this.pathBeingRead && this.unsent === '') return;
-    this.send({ activity, deviceIndex: this.deviceIndex });
+    this.send({ activity: { kind, name: path ?? name }, deviceIndex: this.deviceIndex });
     this.pathBeingRead = path;
   };
 

@@ -15,7 +15,7 @@ export interface Hang {
 
 /** Time is counted in looks, so that a pause (Ctrl-Z, a frozen container) is not taken for a hang. */
 const looksPerPeriod = 10;
-/** On an H200 with driver 580, a dump of a running kernel came over ten seconds after it was asked for. */
+/** A large dump takes seconds, and those of one GPU's processes are written one after the other. */
 const patienceMs = { forDump: 60_000, afterDump: 3000, afterSignal: 5000 };
 
 const progressOf = (traces: ProcessTrace[]) => traces.reduce((sum, { progress }) => sum + progress + 1, 0);

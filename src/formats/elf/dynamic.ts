@@ -1,4 +1,4 @@
-import { bytesHeld, entriesOf, type Parser, readCString, readUInt64 } from '../bytes';
+import { bytesHeld, type Parser, readCString, readUInt64 } from '../bytes';
 import { type Elf, loadedBytes, segmentType } from './header';
 import { hasImports } from './symbols';
 
@@ -8,8 +8,8 @@ export interface DynamicInfo {
   needed: string[];
   rpath: string | undefined;
   runpath: string | undefined;
-  /** Whether it uses any symbol that it does not define. */
-  hasImports: boolean;
+  /** It needs no library, and uses no symbol that it does not define. */
+  standsAlone: boolean;
   /** A position-independent program has the ELF type of a library, and dlopen refuses it. */
   isProgram: boolean;
 }
@@ -47,17 +47,14 @@ export function* readDynamicTable(elf: Elf): Parser<DynamicTable | undefined> {
   const segment = elf.segments.find(({ type }) => type === segmentType.dynamic);
   if (!segment) return undefined;
   const bytes = yield* bytesHeld(elf.file, segment.offset, Math.min(segment.fileSize, limits.entries * entryBytes));
-  const all = entriesOf(bytes, entryBytes, (at) => ({ tag: readUInt64(bytes, at), value: readUInt64(bytes, at + 8) }));
-  const end = all.findIndex(({ tag }) => tag === endTag);
-  const entries = end === -1 ? all : all.slice(0, end);
-  if (entries.length === 0) return undefined;
   const table: DynamicTable = { allNeeded: [] };
-  for (const { tag, value } of entries) {
-    const name = tagNames.get(tag);
+  let at = 0;
+  for (; at + entryBytes <= bytes.length && readUInt64(bytes, at) !== endTag; at += entryBytes) {
+    const [name, value] = [tagNames.get(readUInt64(bytes, at)), readUInt64(bytes, at + 8)];
     if (name) table[name] = value;
     if (name === 'needed') table.allNeeded.push(value);
   }
-  return table;
+  return at === 0 ? undefined : table;
 }
 
 export function* readDynamic(elf: Elf): Parser<DynamicInfo | undefined> {
@@ -80,7 +77,7 @@ export function* readDynamic(elf: Elf): Parser<DynamicInfo | undefined> {
     needed,
     rpath: yield* text(table.rpath, limits.searchPathBytes),
     runpath: yield* text(table.runpath, limits.searchPathBytes),
-    hasImports: yield* hasImports(elf, table),
+    standsAlone: needed.length === 0 && !(yield* hasImports(elf, table)),
     isProgram: ((table.flags ?? 0) & programFlag) !== 0,
   };
 }

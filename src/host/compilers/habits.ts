@@ -2,6 +2,7 @@ import { basename, join } from 'node:path';
 import { textOrEmpty } from '../files';
 import type { Examiner } from '../packages/examiner';
 import type { Package } from '../packages/installed';
+import { type InstalledFile, isModule } from '../python/distributions';
 import { filesOf } from '../python/package-files';
 
 /** What a package does at first use, as its files show. */
@@ -87,7 +88,7 @@ function habitsOfEmbeddedC({ host }: Examiner, own: Package): Habits | undefined
   const path = own.nativeFiles.length > 0 && own.topSources.find((each) => each.endsWith('/compiler.py'));
   const text = path ? textOrEmpty(host, path, limits.bytes) : '';
   if (!text.includes('#include <Python.h>') || !/["']-lcuda["']/.test(text)) return undefined;
-  const needsCudaHeader = ![...filesOf(host, own).files.keys()].some((file) => file.endsWith('/cuda.h'));
+  const needsCudaHeader = !filesOf(host, own).files.some((file) => file.path.endsWith('/cuda.h'));
   return { ...noHabits, compilesC: true, includesPythonHeaders: true, linksLibcuda: true, needsCudaHeader };
 }
 
@@ -97,9 +98,10 @@ export function habitsOf(examiner: Examiner, own: Package): Habits | undefined {
   const requiresTorch = own.requirements.some(({ name, condition }) => name === 'torch' && condition !== 'extra');
   if (!own.sources || (own.sources === 'other' && !requiresTorch)) return habitsOfEmbeddedC(examiner, own);
   const { root, files } = filesOf(host, own);
-  const paths = [...files.keys()].filter((path) => !aside.test(path));
-  const sources = paths.filter((path) => source.test(path));
-  const modules = paths.filter((path) => path.endsWith('.py') && files.get(path) !== 0);
+  const pathsOf = (isWanted: (file: InstalledFile) => boolean) =>
+    files.filter((file) => isWanted(file) && !aside.test(file.path)).map(({ path }) => path);
+  const sources = pathsOf(({ path }) => source.test(path));
+  const modules = pathsOf(isModule);
   const read = (path: string) => textOrEmpty(host, join(root, path), limits.bytes);
 
   const glue = sources.filter((path) => path.endsWith('.c') && ofCuda.test(path));

@@ -74,7 +74,7 @@ function isStub(file: OpenFile, dynamic: DynamicInfo, path: string): boolean {
   // A real libcuda is many megabytes, and has its version in its name.
   if (path.endsWith('/stubs/libcuda.so')) return true;
   // The stub libcuda only returns a status, so it needs nothing from anyone. The other stubs print a notice.
-  if (dynamic.needed.length === 0 && !dynamic.hasImports) return true;
+  if (dynamic.standsAlone) return true;
   const bytes = file.read(0, file.size);
   if (bytes.includes('You are running using the stub version of')) return true;
   // Every real driver and runtime has these words too, as the text of status 34.

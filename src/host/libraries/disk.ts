@@ -27,6 +27,7 @@ export class Disk {
   readonly unreadableFolders: LibrariesSection['unreadableFolders'] = [];
   private readonly folders = new Map<string, Folder | undefined>();
   private readonly realFolders = new Map<string, Folder>();
+  private readonly resolvedFolders = new Map<string, string>();
   private readonly entries = new Map<string, Entry | undefined>();
   private readonly contentsByFile = new Map<string, Contents>();
   private readonly followedPaths = new Map<string, string | undefined>();
@@ -88,7 +89,7 @@ export class Disk {
   entry(path: string): Entry | undefined {
     if (!this.entries.has(path)) {
       this.host.reading(path);
-      this.entries.set(path, readEntry(path));
+      this.entries.set(path, readEntry(path, this.resolvedFolders));
     }
     return this.entries.get(path);
   }
@@ -147,7 +148,7 @@ export class Disk {
     const mayHaveProcessorFolders = allNames.some((name) => processorFolderName.test(name));
     const names = allNames.filter((name) => this.rowOf(name));
     const libraries = names.sort().flatMap((name) => {
-      const [row, entry] = [this.rowOf(name), readEntry(join(realPath, name))];
+      const [row, entry] = [this.rowOf(name), readEntry(join(realPath, name), this.resolvedFolders)];
       return row && entry ? [{ row, entry }] : [];
     });
     return { realPath, listed: true, mayHaveProcessorFolders, libraries };

@@ -19,8 +19,11 @@ export interface Entry {
 
 const maxLinks = 40;
 
-/** Undefined where there is no such name. The caller has announced the path or its folder. */
-export function readEntry(path: string): Entry | undefined {
+/**
+ * Undefined where there is no such name. The caller has announced the path or its folder. `realFolders` remembers
+ * where folders lead, since resolving a path takes a system call for each of its parts.
+ */
+export function readEntry(path: string, realFolders: Map<string, string>): Entry | undefined {
   let own: BigIntStats | undefined;
   try {
     own = lstatSync(path, { bigint: true, throwIfNoEntry: false });
@@ -30,7 +33,9 @@ export function readEntry(path: string): Entry | undefined {
   }
   try {
     const status = own.isSymbolicLink() ? statSync(path, { bigint: true }) : own;
-    const realPath = realpathSync.native(path);
+    const folder = dirname(path);
+    if (!realFolders.has(folder)) realFolders.set(folder, realpathSync.native(folder));
+    const realPath = own.isFile() ? join(realFolders.get(folder) ?? folder, basename(path)) : realpathSync.native(path);
     const what = status.isDirectory() ? 'folder' : status.isFIFO() ? 'FIFO' : status.isSocket() ? 'socket' : 'device';
     return {
       path,

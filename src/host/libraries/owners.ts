@@ -1,6 +1,13 @@
 import { dirname, join, relative, sep } from 'node:path';
 import type { HostContext } from '../context';
-import { condaFiles, condaPackages, type Distribution, recordedFiles, wheelsIn } from '../python/distributions';
+import {
+  condaFiles,
+  condaPackages,
+  type Distribution,
+  recordedFiles,
+  sizesByPath,
+  wheelsIn,
+} from '../python/distributions';
 import { componentOf, type LibraryRow } from './catalogue';
 import type { Entry } from './entry';
 
@@ -58,7 +65,7 @@ export class Owners {
   }
 
   private filesOf(owner: Distribution, read: typeof recordedFiles): Map<string, number | undefined> {
-    const files = this.files.get(owner) ?? read(this.host, owner);
+    const files = this.files.get(owner) ?? sizesByPath(read(this.host, owner));
     this.files.set(owner, files);
     return files;
   }

@@ -3,7 +3,7 @@ import { known } from '../../snapshot/reading';
 import type { PythonEnvironment } from '../../snapshot/schema';
 import type { HostContext } from '../context';
 import { textOrEmpty } from '../files';
-import { type Distribution, isNativeFile, wheelsIn } from '../python/distributions';
+import { type Distribution, isModule, isNativeFile, sizesByPath, wheelsIn } from '../python/distributions';
 import { filesOf } from '../python/package-files';
 import { type Requirement, requirementsOf } from '../python/requirements';
 import { cachedExtensions, eggsIn, foldersAddedTo, loosePackagesIn } from '../python/source-installs';
@@ -29,45 +29,35 @@ export interface Package extends Distribution {
 }
 
 const maxTopSources = 100;
-const topSource = /^[^/]+(?:\/(?:_ext[^/]*|version|\w*setup))?(?:\/[^/]+)?$/;
-const sourceExtensions = new Set(['cu', 'c', 'cc', 'cpp', 'cuh', 'hpp']);
+const topSource = /^[^/]+(?:\/(?:_ext[^/]*|version|\w*setup))?(?:\/[^/]+)?\.py$/;
+const source = /\.(?:cu|c|cc|cpp|cuh|hpp)$|\/nvvm\.py$/;
+const nativeModule = /\.(?:cpython-[\w-]+|abi3)\.so$|\.pyd$|^(?!lib)\w+\.so$/;
+/** An environment has a hundred thousand files, and this one pattern sets most of them aside. */
+const notable = /\.(?:so|pyd|dll|c|hpp)|\/nvvm\.|\/bin\/ptxas/;
 
 /** Adds to `claimed` the paths of the package's top folders and files. */
 function readPackage(host: HostContext, wheel: Distribution, claimed: Set<string>): Package {
   const { root, files } = filesOf(host, wheel);
-  const found: Package = {
-    ...wheel,
-    nativeFiles: [],
-    topSources: [],
-    isImportable: false,
-    assemblers: [],
-    requirements: [],
-  };
   const tops = new Set<string>();
-  let folder = '/';
-  // This runs for a hundred thousand files, so the common kinds meet no pattern that they can do without.
-  files.forEach((size, file) => {
-    if (!file.startsWith(folder)) {
-      const [top = file] = file.split('/', 1);
-      tops.add(top);
-      folder = `${top}/`;
-    }
-    const extension = file.slice(file.lastIndexOf('.') + 1);
-    if (extension === 'h' || extension === 'pyc' || extension === 'pyi') return;
-    if (extension === 'py' ? file.endsWith('/nvvm.py') : sourceExtensions.has(extension))
-      found.sources = found.sources === 'cuda' || /cuda|nvidia|\.cu$/.test(file) ? 'cuda' : 'other';
-    if (extension === 'py') {
-      found.isImportable ||= size !== 0;
-      if (size !== 0 && found.topSources.length < maxTopSources && topSource.test(file))
-        found.topSources.push(join(root, file));
-    } else if (isNativeFile(file)) {
-      found.nativeFiles.push({ path: join(root, file), size });
-      found.isImportable ||= /\.(?:cpython-[\w-]+|abi3)\.so$|\.pyd$|^(?!lib)\w+\.so$/.test(file);
-    } else if (file.includes('/bin/ptxas') && found.assemblers.length < 4) found.assemblers.push(file);
-  });
+  for (const { path } of files) tops.add(path.includes('/') ? path.slice(0, path.indexOf('/')) : path);
   for (const top of tops) claimed.add(join(root, top));
-  const sourceFolder = root === wheel.root ? wheel.sourceFolder : root;
-  return { ...found, sourceFolder, requirements: requirementsOf(host, wheel) };
+  const others = files.filter(({ path }) => notable.test(path));
+  const paths = others.map(({ path }) => path);
+  const native = others.filter(({ path }) => isNativeFile(path));
+  const sources = paths.filter((path) => source.test(path));
+  return {
+    ...wheel,
+    sourceFolder: root === wheel.root ? wheel.sourceFolder : root,
+    nativeFiles: [...sizesByPath(native)].map(([path, size]) => ({ path: join(root, path), size })),
+    topSources: files
+      .filter(({ path, size }) => size !== 0 && topSource.test(path))
+      .slice(0, maxTopSources)
+      .map(({ path }) => join(root, path)),
+    isImportable: files.some(isModule) || native.some(({ path }) => nativeModule.test(path)),
+    ...(sources.length > 0 && { sources: sources.some((path) => /cuda|nvidia|\.cu$/.test(path)) ? 'cuda' : 'other' }),
+    assemblers: paths.filter((path) => path.includes('/bin/ptxas') && !path.endsWith('.py')).slice(0, 4),
+    requirements: requirementsOf(host, wheel),
+  };
 }
 
 function addTo<T>(sets: Map<string, Set<T>>, key: string, value: T): void {

@@ -17,8 +17,12 @@ export interface Distribution {
   sourceFolder?: string | undefined;
 }
 
-/** A package's files and their sizes by path, with `/` on every platform. A size is the one recorded at installation. */
-export type InstalledFiles = Map<string, number | undefined>;
+export interface InstalledFile {
+  /** With `/` on every platform. */
+  path: string;
+  /** As recorded at installation. */
+  size?: number | undefined;
+}
 
 const maxListBytes = 16 * 1024 * 1024;
 /** A line with a hash takes some 80 bytes, so a real list reaches the limit on bytes first. */
@@ -27,6 +31,9 @@ const maxListedFiles = 250_000;
 export const normalizedName = (name: string) => name.toLowerCase().replace(/[-_.]+/g, '-');
 
 export const isNativeFile = (file: string) => /\.(?:so(?:\.\d+)*|pyd|dll)$/.test(file);
+
+/** An empty file only marks a folder as a package. */
+export const isModule = ({ path, size }: InstalledFile) => size !== 0 && /\.py$/.test(path);
 
 /** Listing the wheels opens no file: the names and versions are in the folders' names. */
 export function wheelsIn(host: HostContext, sitePackages: string): Distribution[] {
@@ -38,20 +45,23 @@ export function wheelsIn(host: HostContext, sitePackages: string): Distribution[
   });
 }
 
-export function recordedFiles(host: HostContext, wheel: Distribution): InstalledFiles {
+export function recordedFiles(host: HostContext, wheel: Distribution): InstalledFile[] {
   const record = textOrEmpty(host, join(wheel.metadata, 'RECORD'), maxListBytes);
-  const files: InstalledFiles = new Map();
+  const files: InstalledFile[] = [];
   for (const line of record.split('\n', maxListedFiles)) {
     // Of path, hash and size, only the path can hold a comma, and then it is quoted.
-    const sizeAt = line.lastIndexOf(',');
-    const hashAt = line.lastIndexOf(',', sizeAt - 1);
-    if (hashAt <= 0) continue;
-    const path = line[0] === '"' ? line.slice(1, hashAt - 1).replaceAll('""', '"') : line.slice(0, hashAt);
+    const isQuoted = line[0] === '"';
+    const hashAt = line.indexOf(',', isQuoted ? line.lastIndexOf('"') : 0);
+    const sizeAt = line.indexOf(',', hashAt + 1);
+    if (hashAt <= 0 || sizeAt < 0) continue;
+    const path = isQuoted ? line.slice(1, hashAt - 1).replaceAll('""', '"') : line.slice(0, hashAt);
     const size = Number.parseInt(line.slice(sizeAt + 1), 10);
-    files.set(path, Number.isNaN(size) ? undefined : size);
+    files.push({ path, size: Number.isNaN(size) ? undefined : size });
   }
   return files;
 }
+
+export const sizesByPath = (files: InstalledFile[]) => new Map(files.map(({ path, size }) => [path, size]));
 
 export function condaPackages(host: HostContext, prefix: string): Distribution[] {
   const folder = join(prefix, 'conda-meta');
@@ -61,11 +71,11 @@ export function condaPackages(host: HostContext, prefix: string): Distribution[]
   });
 }
 
-export function condaFiles(host: HostContext, condaPackage: Distribution): InstalledFiles {
+export function condaFiles(host: HostContext, condaPackage: Distribution): InstalledFile[] {
   try {
     const files: unknown[] = JSON.parse(textOrEmpty(host, condaPackage.metadata, maxListBytes)).files;
-    return new Map(files.slice(0, maxListedFiles).map((path) => [String(path).replaceAll('\\', '/'), undefined]));
+    return files.slice(0, maxListedFiles).map((path) => ({ path: String(path).replaceAll('\\', '/') }));
   } catch {
-    return new Map();
+    return [];
   }
 }

@@ -2,7 +2,7 @@ import { join, relative, sep } from 'node:path';
 import type { Rivalry } from '../../snapshot/schema';
 import type { HostContext } from '../context';
 import { sizeOf } from '../files';
-import { type Distribution, isNativeFile, recordedFiles } from './distributions';
+import { type Distribution, isNativeFile, recordedFiles, sizesByPath } from './distributions';
 
 const maxRivals = 8;
 const maxFilesCompared = 16;
@@ -15,7 +15,7 @@ export function rivalryAmong(host: HostContext, candidates: Distribution[], path
   const wheels = [...new Map(candidates.map((wheel) => [wheel.name, wheel])).values()].slice(0, maxRivals);
   if (wheels.length < 2) return undefined;
   const claims = wheels
-    .map((wheel) => ({ wheel, files: recordedFiles(host, wheel) }))
+    .map((wheel) => ({ wheel, files: sizesByPath(recordedFiles(host, wheel)) }))
     .filter(({ wheel, files }) => !path || files.has(relative(wheel.root, path).replaceAll(sep, '/')));
   const rivals = claims.flatMap(({ wheel, files }) => {
     const isContested = (file: string) => claims.some((other) => other.wheel !== wheel && other.files.has(file));

@@ -130,9 +130,9 @@ describe('installed wheels', () => {
     box.write('/Jax_CUDA13.plugin-0.11.2+x.dist-info/RECORD', 'a/b.so,sha256=x,12\n"a/c,d",,\n');
     const wheels = wheelsIn(box.host(), box.root);
     expect(wheels).toMatchObject([{ name: 'jax-cuda13-plugin', version: '0.11.2+x' }]);
-    expect(wheels.flatMap((wheel) => [...recordedFiles(box.host(), wheel)])).toEqual([
-      ['a/b.so', 12],
-      ['a/c,d', undefined],
+    expect(wheels.flatMap((wheel) => recordedFiles(box.host(), wheel))).toEqual([
+      { path: 'a/b.so', size: 12 },
+      { path: 'a/c,d', size: undefined },
     ]);
   });
 });

@@ -29,7 +29,7 @@ const readers = {
   },
   'snapshot, processes': {
     args: ['memory', '--from', '@/in'],
-    files: one((count) => demoWith(manyGpus(2), manyProcesses(count))),
+    files: one((count) => demoWith(manyProcesses(count))),
     sizes: [16, 16_384, 16_385],
   },
   'snapshot, libraries': {
@@ -105,7 +105,7 @@ const readers = {
     sizes: [10_000, 1_780_000, 1_800_000],
   },
   'host, kernel log': {
-    args: ['doctor'],
+    args: ['doctor', '--passive'],
     files: (count) => ({
       'dev/kmsg': listOf(count, (at) => `4,1,1,-;NVRM: Xid (PCI:0000:${10 + (at % 89)}:00): ${at % 9973}, x\n`).join(
         '',

@@ -34,10 +34,9 @@ test('versions agrees with nvidia-smi, the Python bindings, the kernel and nvcc'
     );
     assert.ok(`${version}.`.startsWith(`${Math.floor(asked / 1000)}.${(asked % 1000) / 10}.`), `${path} is ${asked}`);
     assert.equal(verdict, 'works');
-    assert.deepEqual(
-      deviceUuids,
-      expected.cuda.map(({ uuid }) => uuid),
-    );
+    // A wheel's private copy is not run beside a usual one of its release.
+    const isPrivate = /libcudart[-.][\da-f]{8}\./.test(path);
+    assert.deepEqual(deviceUuids, isPrivate ? null : expected.cuda.map(({ uuid }) => uuid), path);
   }
 });
 

@@ -113,7 +113,7 @@ describe('run', () => {
     const { code, stdout, stderr } = await start(
       process.execPath,
       [cliPath, 'run', '--json', ...options, '--', ...words],
-      { env: { ...env, ...more }, cwd: folder },
+      { env: { ...env, ...more }, cwd: folder, timeout: 90_000 },
     );
     return { code, output: stderr, ...JSON.parse(stdout) };
   }

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { test } from 'node:test';
+import { describe, test } from 'node:test';
 import { familyIds } from '../../src/snapshot/families';
 import { buildOverlay, returning } from '../fake/overlay';
-import { describeResults, inspect, python, realDriver, settle, smi, temporaryFolder } from './support';
+import { cliPath } from '../support/cli';
+import { describeResults, inspect, python, realDriver, settle, smi, start, temporaryFolder } from './support';
 
 const notPassed = ({ results }) => results.filter(({ status }) => status !== 'pass');
 
@@ -90,18 +91,21 @@ const silentCalls = {
   'entry-points': 'cuGetProcAddress',
 };
 
-test('a family fails when one of its calls succeeds and does nothing', (t) => {
-  const [folder, driver] = [temporaryFolder(t), realDriver()];
-  const results = Object.entries(silentCalls).flatMap(([id, call]) => {
-    const libcuda = buildOverlay(join(folder, `${id}.so`), returning(0, [call]), driver);
-    return inspect(`selftest -d 0 --only ${id} --libcuda ${libcuda}`).json.results;
-  });
-  t.diagnostic(describeResults(results));
-  assert.deepEqual(
-    results.filter(({ status }) => status !== 'fail'),
-    [],
-  );
-  assert.equal(results.length, Object.keys(silentCalls).length);
+describe('a family fails when one of its calls succeeds and does nothing', { concurrency: 4 }, () => {
+  let driver: string | undefined;
+  for (const [id, call] of Object.entries(silentCalls)) {
+    test(id, async (t) => {
+      driver ??= realDriver();
+      const libcuda = buildOverlay(join(temporaryFolder(t), `${id}.so`), returning(0, [call]), driver);
+      const words = [cliPath, 'selftest', '--json', '-d', '0', '--only', id, '--libcuda', libcuda];
+      const { results } = JSON.parse((await start(process.execPath, words)).stdout);
+      t.diagnostic(describeResults(results));
+      assert.deepEqual(
+        results.map(({ status }) => status),
+        ['fail'],
+      );
+    });
+  }
 });
 
 test('memory says "freed" of a free that works, and fails one that does nothing', (t) => {

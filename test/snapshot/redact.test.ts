@@ -98,6 +98,7 @@ it('leaves the name of a GPU alone on a host named after it', () => {
 
 it('replaces what a site signed a distribution, a version or a package with', () => {
   const snapshot = parseSnapshot(readFileSync('data/demo.json', 'utf8'), 'the demo');
+  snapshot.system.environment = {};
   snapshot.host.distribution = { id: 'acme', like: ['rhel'], name: 'AcmeCorp Linux 9.4 (Plow)' };
   const versions = ['2.5.1+acmecorp.ben', '2.5.0a0+872d972e41.nv24.08', '2.6.0.dev20241112+cu124', '10.0.1.6'];
   snapshot.frameworks = versions.map((version) => ({ ...snapshot.frameworks[0], version, package: 'acme-torch' }));

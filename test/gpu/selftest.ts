@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { describe, test } from 'node:test';
 import { familyIds } from '../../src/snapshot/families';
 import { buildOverlay, returning } from '../fake/overlay';
@@ -42,7 +42,7 @@ function runningProbes() {
       return '';
     }
   };
-  return readdirSync('/proc').filter((pid) => commandOf(pid).includes('dist/probe.js'));
+  return readdirSync('/proc').filter((pid) => commandOf(pid).includes(resolve('dist/probe.js')));
 }
 
 test('selftest leaves no memory and no process behind', async () => {

@@ -35,7 +35,9 @@ export function readEntry(path: string, realFolders: Map<string, string>): Entry
     const status = own.isSymbolicLink() ? statSync(path, { bigint: true }) : own;
     const folder = dirname(path);
     if (!realFolders.has(folder)) realFolders.set(folder, realpathSync.native(folder));
-    const realPath = own.isFile() ? join(realFolders.get(folder) ?? folder, basename(path)) : realpathSync.native(path);
+    // Windows has other spellings of a file's own name too.
+    const hasOwnName = own.isFile() && process.platform !== 'win32';
+    const realPath = hasOwnName ? join(realFolders.get(folder) ?? folder, basename(path)) : realpathSync.native(path);
     const what = status.isDirectory() ? 'folder' : status.isFIFO() ? 'FIFO' : status.isSocket() ? 'socket' : 'device';
     return {
       path,

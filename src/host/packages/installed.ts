@@ -55,7 +55,7 @@ function readPackage(host: HostContext, wheel: Distribution, claimed: Set<string
       .map(({ path }) => join(root, path)),
     isImportable: files.some(isModule) || native.some(({ path }) => nativeModule.test(path)),
     ...(sources.length > 0 && { sources: sources.some((path) => /cuda|nvidia|\.cu$/.test(path)) ? 'cuda' : 'other' }),
-    assemblers: paths.filter((path) => path.includes('/bin/ptxas') && !path.endsWith('.py')).slice(0, 4),
+    assemblers: paths.filter((path) => /\/bin\/ptxas[\w-]*(?:\.exe)?$/.test(path)).slice(0, 4),
     requirements: requirementsOf(host, wheel),
   };
 }

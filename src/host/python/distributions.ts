@@ -50,11 +50,10 @@ export function recordedFiles(host: HostContext, wheel: Distribution): Installed
   const files: InstalledFile[] = [];
   for (const line of record.split('\n', maxListedFiles)) {
     // Of path, hash and size, only the path can hold a comma, and then it is quoted.
-    const isQuoted = line[0] === '"';
-    const hashAt = line.indexOf(',', isQuoted ? line.lastIndexOf('"') : 0);
-    const sizeAt = line.indexOf(',', hashAt + 1);
-    if (hashAt <= 0 || sizeAt < 0) continue;
-    const path = isQuoted ? line.slice(1, hashAt - 1).replaceAll('""', '"') : line.slice(0, hashAt);
+    const sizeAt = line.lastIndexOf(',');
+    const hashAt = line.lastIndexOf(',', sizeAt - 1);
+    if (hashAt <= 0) continue;
+    const path = line[0] === '"' ? line.slice(1, hashAt - 1).replaceAll('""', '"') : line.slice(0, hashAt);
     const size = Number.parseInt(line.slice(sizeAt + 1), 10);
     files.push({ path, size: Number.isNaN(size) ? undefined : size });
   }

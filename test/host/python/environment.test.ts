@@ -127,12 +127,13 @@ describe('installed wheels', () => {
   it('are named as pip names them, without what an interrupted pip left', () => {
     const box = new Sandbox();
     box.folder('/~orch-2.4.0.dist-info');
-    box.write('/Jax_CUDA13.plugin-0.11.2+x.dist-info/RECORD', 'a/b.so,sha256=x,12\n"a/c,d",,\n');
+    box.write('/Jax_CUDA13.plugin-0.11.2+x.dist-info/RECORD', 'a/b.so,sha256=x,12\n"a/c,d",,\n"a/e","sha256=x",3\n');
     const wheels = wheelsIn(box.host(), box.root);
     expect(wheels).toMatchObject([{ name: 'jax-cuda13-plugin', version: '0.11.2+x' }]);
     expect(wheels.flatMap((wheel) => recordedFiles(box.host(), wheel))).toEqual([
       { path: 'a/b.so', size: 12 },
       { path: 'a/c,d', size: undefined },
+      { path: 'a/e', size: 3 },
     ]);
   });
 });

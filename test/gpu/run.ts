@@ -230,7 +230,7 @@ describe('run', () => {
     });
   });
 
-  // One at a time: when two processes on one GPU are asked for a dump at once, one of them may never write it.
+  // One at a time, since dumps of several processes that hang on one GPU are not known to work.
   describe('names a hang', () => {
     for (const [source, kernel] of [
       [native, /^slow/],

@@ -13,8 +13,11 @@ __global__ void wild_store(float *values, long far) {
   if (blockIdx.x == 3 && threadIdx.x == 37) values[far] = 1; // @wild-source
 }
 
+// A thread runs on after its fault, and a dump lacks one that has ended. The sleep keeps it there.
 __global__ void misaligned_read(float *values, int shift) {
-  if (blockIdx.x == 2 && threadIdx.x == 5) values[0] = *(float *)((char *)values + shift); // @misaligned-source
+  if (blockIdx.x != 2 || threadIdx.x != 5) return;
+  values[0] = *(float *)((char *)values + shift); // @misaligned-source
+  __nanosleep(1000000);
 }
 
 __global__ void asserting(int limit) {

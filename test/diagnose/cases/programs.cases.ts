@@ -160,7 +160,7 @@ const withFreeBytes = (freeBytes) => (snapshot) => {
   snapshot.nvml.devices[0].memory.freeBytes = freeBytes;
 };
 
-/** Each finding is a warning on the first machine, and a remark on the second. */
+/** Each finding is a warning on the first machine, and a note on the second. */
 export const severities = [
   [
     'container-toolkit-missing',

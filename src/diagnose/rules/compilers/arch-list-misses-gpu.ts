@@ -14,7 +14,7 @@ export const archListMissesGpu = rule({
   topic: 'python',
   about: {
     meaning:
-      'TORCH_CUDA_ARCH_LIST makes builds of PyTorch extensions fail, or gives them no code for this GPU. It is a remark where no installed package compiles that way.',
+      'TORCH_CUDA_ARCH_LIST makes builds of PyTorch extensions fail, or gives them no code for this GPU. It is a note where no installed package compiles that way.',
     causes: ['The list was written for other GPUs or another toolkit, or with commas or names such as sm_90.'],
     actions: ['Unset it, so that PyTorch builds for the GPUs that it sees.'],
   },

@@ -113,7 +113,7 @@ export const buildToolMissing = rule({
   dependsOn: ['package'],
   about: {
     meaning:
-      'A package compiles code at first use, and would not find a compiler, headers or another tool. It is an error for CuPy, which compiles every kernel, and a remark for a package that is mostly used on the CPU.',
+      'A package compiles code at first use, and would not find a compiler, headers or another tool. It is an error for CuPy, which compiles every kernel, and a note for a package that is mostly used on the CPU.',
     causes: [
       'A slim or "runtime" image has no gcc, no nvcc and no headers.',
       'CC, CXX or CUDA_HOME names something that is not there.',

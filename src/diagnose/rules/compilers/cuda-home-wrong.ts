@@ -10,7 +10,7 @@ export const cudaHomeWrong = rule({
   dependsOn: ['build-tool-missing'],
   about: {
     meaning:
-      'CUDA_HOME names no folder, so whatever is compiled with it finds no nvcc. A folder that is merely gone is a remark where the GPU is used through packages that are already built.',
+      'CUDA_HOME names no folder, so whatever is compiled with it finds no nvcc. A folder that is merely gone is a note where the GPU is used through packages that are already built.',
     causes: ['It was extended like PATH, though it holds one folder.', 'The toolkit was removed or upgraded.'],
     actions: ["Set it to the toolkit's folder, or unset it."],
   },

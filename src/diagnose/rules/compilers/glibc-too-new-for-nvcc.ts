@@ -9,7 +9,7 @@ export const glibcTooNewForNvcc = rule({
   topic: 'python',
   about: {
     meaning:
-      'nvcc would stop at every file with "exception specification is incompatible with that of previous function cospi". It is a remark where the GPU is used through Python packages, and none compiles with it.',
+      'nvcc would stop at every file with "exception specification is incompatible with that of previous function cospi". It is a note where the GPU is used through Python packages, and none compiles with it.',
     causes: ['glibc 2.41 declares cospi and sinpi, which toolkits before CUDA 13 declare otherwise.'],
     actions: ['Use a newer toolkit, or build in a container with an older glibc.'],
   },

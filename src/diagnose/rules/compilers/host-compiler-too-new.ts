@@ -10,7 +10,7 @@ export const hostCompilerTooNew = rule({
   topic: 'python',
   about: {
     meaning:
-      'nvcc would stop with "unsupported GNU version": the gcc that it runs is newer than its toolkit allows. It is a remark where the GPU is used through Python packages, and none compiles with it.',
+      'nvcc would stop with "unsupported GNU version": the gcc that it runs is newer than its toolkit allows. It is a note where the GPU is used through Python packages, and none compiles with it.',
     causes: ['The distribution is newer than the toolkit.'],
     actions: ['Give nvcc an older g++ with -ccbin, or install a newer toolkit.'],
   },

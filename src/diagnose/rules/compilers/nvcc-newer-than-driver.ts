@@ -19,7 +19,7 @@ export const nvccNewerThanDriver = rule({
   dependsOn: ['nvcc-mismatch'],
   about: {
     meaning:
-      'nvcc is from a newer minor release of CUDA than the driver. Its machine code runs, but its PTX does not: a program that was not built for this very GPU returns 222, "unsupported toolchain". It is told only where no Python package uses the GPU.',
+      'nvcc is from a newer minor release of CUDA than the driver. Its machine code runs, but its PTX does not: a program that was not built for this very GPU returns 222, "unsupported toolchain". It is reported only where no Python package uses the GPU.',
     causes: ['The toolkit was upgraded, and the driver was not.'],
     actions: ["Give nvcc this GPU's architecture with -arch, or upgrade the driver."],
   },

@@ -11,7 +11,7 @@ export const cudnnOffLoaderPath = rule({
   dependsOn: ['program-cannot-use-gpu'],
   about: {
     meaning:
-      'cuDNN was copied into the toolkit on PATH, where the loader does not look. It is told only where no Python package uses the GPU.',
+      'cuDNN was copied into the toolkit on PATH, where the loader does not look. It is reported only where no Python package uses the GPU.',
     causes: ["The toolkit's bin folder was added to PATH, and its lib64 not to LD_LIBRARY_PATH."],
     actions: ['Add that folder to LD_LIBRARY_PATH, or to /etc/ld.so.conf.d and run ldconfig.'],
   },

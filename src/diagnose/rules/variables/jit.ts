@@ -58,7 +58,7 @@ export const ptxJitForced = rule({
   topic: 'python',
   about: {
     meaning:
-      'CUDA_FORCE_PTX_JIT or CUDA_FORCE_JIT makes the driver ignore machine code, so a build without PTX for this GPU has no kernel image. It is a remark where no such build is seen.',
+      'CUDA_FORCE_PTX_JIT or CUDA_FORCE_JIT makes the driver ignore machine code, so a build without PTX for this GPU has no kernel image. It is a note where no such build is seen.',
     causes: ['The variable is left over from a test of forward compatibility.'],
     actions: ['Unset it.'],
   },

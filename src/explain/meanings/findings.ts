@@ -15,8 +15,7 @@ const shownByMessage: Partial<Record<string, string>> = {
 };
 
 /** The sentences that tell how severe `doctor` holds a finding to be. */
-const severity =
-  /\. (?:It is|They are|A fatal one is|A folder that is merely gone is) an? (?:error|warning|remark)\b.*/;
+const severity = /\. (?:It is|They are|A fatal one is|A folder that is merely gone is) an? (?:error|warning|note)\b.*/;
 
 /** A finding's explanation, for a log that may come from any machine. */
 export function asSuggested(id: string, explanation: Explanation): Explanation {

@@ -15,6 +15,9 @@ const mappedFiles = () => new Set(fs.readFileSync('/proc/self/maps', 'latin1').m
 const ownFileCount = mappedFiles().size;
 const libraries = [];
 
+const allocatedKib = () => Number(/VmData:\s*(\d+)/.exec(fs.readFileSync('/proc/self/status', 'latin1'))[1]);
+const mostAllocatedKib = allocatedKib() + 2 ** 20;
+
 function serveOnce(start) {
   return new Promise((dismissed) => {
     let rest = Buffer.alloc(0);
@@ -44,6 +47,8 @@ async function serve() {
     for (const library of libraries.splice(0).reverse()) library.unload();
     // A library that stays would keep its state, and would answer for the next one of its name.
     if (mappedFiles().size !== ownFileCount) process.exit();
+    // What a probe leaves on a fake GPU stays in this process, and Linux will not fork one with 80 GB.
+    if (allocatedKib() > mostAllocatedKib) process.exit();
     fs.writeSync(3, 'clean\n');
   }
 }

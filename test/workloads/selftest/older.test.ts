@@ -40,3 +40,16 @@ it.each([
   const source = returning(0, ['cuIpcGetMemHandle']) + returning(400, ['cuIpcOpenMemHandle_v2', 'cuIpcGetEventHandle']);
   expect(resultOf(profile, 'ipc', '--libcuda', source)).toMatch(expected);
 });
+
+it.for([
+  ['cannot be spawned', 'setrlimit(RLIMIT_NOFILE, &(struct rlimit){12, 12})', /EMFILE/],
+  ['ends before it reaches the driver', 'setenv("NODE_OPTIONS", "--no-such-option", 1)', /exit code 9/],
+])('a second process that %s is no fault of ipc', { tags: ['fresh'] }, ([, hindrance, reason]) => {
+  const source = `#include <stdlib.h>
+#include <sys/resource.h>
+int cuIpcGetMemHandle(void) { return ${hindrance}; }
+${returning(0, ['cuIpcGetEventHandle'])}`;
+  const result = resultOf(h100(), 'ipc', '--libcuda', source);
+  expect(result).toMatch(/^skipped: a second process could not be started/);
+  expect(result).toMatch(reason);
+});

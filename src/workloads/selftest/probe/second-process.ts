@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { must, stop } from '../../../probes/gpu/must';
-import type { Probe } from '../../../probes/probe';
+import { firstLineOf, type Probe } from '../../../probes/probe';
 import { type ProbeRecord, type ProbeRequest, recordDescriptor } from '../../../snapshot/probe-protocol';
 import { isUnavailable } from '../../../snapshot/reading';
 import type * as stages from './guest';
@@ -17,18 +17,31 @@ type Ask = <Name extends keyof typeof stages>(
 /** Where the second process finds a descriptor that it was given. */
 export const sharedDescriptor = recordDescriptor + 1;
 
+/** A limit on processes, descriptors or memory says nothing about CUDA. */
+const notStarted = (why: string | undefined) => stop('busy', `a second process could not be started (${why})`);
+
+async function start(descriptors: number[]): Promise<ChildProcess> {
+  const stdio = ['pipe' as const, 'ignore' as const, 'ignore' as const, 'pipe' as const, ...descriptors];
+  try {
+    const child = spawn(process.execPath, process.argv.slice(1), { stdio, windowsHide: true });
+    await once(child, 'spawn');
+    return child;
+  } catch (error) {
+    return notStarted(firstLineOf(error));
+  }
+}
+
 /** Another probe, started by this one. It stays in our process group, so the CLI's deadline ends both. */
 class SecondProcess {
-  private readonly child: ChildProcess;
   private readonly lines: AsyncIterator<string>;
   private readonly ending: Promise<string>;
+  /** The last thing that it announced. Until there is one, it has not touched the driver. */
+  private doing: string | undefined;
 
   constructor(
     private readonly probe: Probe,
-    descriptors: number[],
+    private readonly child: ChildProcess,
   ) {
-    const stdio = ['pipe' as const, 'ignore' as const, 'ignore' as const, 'pipe' as const, ...descriptors];
-    this.child = spawn(process.execPath, process.argv.slice(1), { stdio, windowsHide: true });
     this.ending = once(this.child, 'exit').then(
       ([code, signal]) => signal ?? `exit code ${code}`,
       (error: Error) => error.message,
@@ -43,19 +56,20 @@ class SecondProcess {
     const tasks = [{ section: 'stage' as const, stage: { workload: 'selftest', name, argument } }];
     const request: ProbeRequest = { ...probe.request, parentPid: process.pid, tasks };
     this.child.stdin?.write(`${JSON.stringify(request)}\n`);
-    let doing = 'starting';
     for (let line = await this.lines.next(); !line.done; line = await this.lines.next()) {
       const record: ProbeRecord = JSON.parse(line.value);
       if ('bug' in record) throw new Error(record.bug);
       if ('activity' in record) {
-        doing = record.activity.name;
-        probe.reporter.announce({ ...record.activity, name: `${doing} in a second process` });
+        this.doing = record.activity.name;
+        probe.reporter.announce({ ...record.activity, name: `${this.doing} in a second process` });
       }
       if (!('value' in record)) continue;
       const outcome = record.value;
       return void must(!isUnavailable(outcome) || { ...outcome, detail: `in a second process, ${outcome.detail}` });
     }
-    stop('crashed', `${doing} crashed in a second process (${await this.ending})`);
+    const ending = await this.ending;
+    if (!this.doing) notStarted(ending);
+    stop('crashed', `${this.doing} crashed in a second process (${ending})`);
   };
 
   async end(): Promise<void> {
@@ -69,7 +83,7 @@ export async function withSecondProcess(
   descriptors: number[],
   use: (ask: Ask) => Promise<void>,
 ): Promise<void> {
-  const guest = new SecondProcess(probe, descriptors);
+  const guest = new SecondProcess(probe, await start(descriptors));
   try {
     await use(guest.ask);
   } finally {

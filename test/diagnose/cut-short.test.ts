@@ -96,6 +96,18 @@ it('does not call a machine broken that may merely have no GPU', () => {
   expect(diagnose(machineOf(snapshot), ['driver']).map(({ id }) => id)).toEqual(['inspection-incomplete']);
 });
 
+it('points to the limits first where one probe could not start and another stalled', () => {
+  const snapshot = machine((each) =>
+    each.faults.push(
+      faultIn('files', { ...starved, activity: null }),
+      faultIn('nvml', { kind: 'crashed', activity: null, activitySeconds: 0, ending: 'spawn node EAGAIN' }),
+    ),
+  );
+  expect(diagnose(machineOf(snapshot), ['driver'])).toMatchObject([
+    { fix: [{ text: expect.stringContaining('limits on processes') }, { text: expect.stringContaining('--timeout') }] },
+  ]);
+});
+
 it('does not let check count 0 GPUs where CUDA had no time to count', () => {
   const subject = machineOf(
     machine((snapshot) =>

@@ -57,17 +57,20 @@ export const inspectionIncomplete = (stageOutcomes: (snapshot: Snapshot) => unkn
       const followsHang = (fault: ProbeFault) => driverHangs(machine).length > 0 && isCutShort(fault);
       const stopped = faults.filter((fault) => !wasInItsWork(fault) && !followsHang(fault));
       if (stopped.length === 0) return stagesCutShort(stageOutcomes(machine.snapshot));
-      const ranOutOfTime = stopped.some(({ kind }) => kind === 'timed-out');
       const namesFile = stopped.some(({ activity }) => activity?.kind === 'read');
-      const text = ranOutOfTime
-        ? `${tryAgain}${namesFile ? '; if the same file is named again, check its file system' : ''}`
-        : `Check the limits on processes and memory, and ${isWindows(machine) ? 'the virus scanner' : 'LD_PRELOAD'}`;
+      // A limit on processes ends some probes and stalls others, so its advice comes first.
+      const advice = [
+        stopped.some(({ kind }) => kind === 'crashed') &&
+          `Check the limits on processes and memory, and ${isWindows(machine) ? 'the virus scanner' : 'LD_PRELOAD'}`,
+        stopped.some(({ kind }) => kind === 'timed-out') &&
+          `${tryAgain}${namesFile ? '; if the same file is named again, check its file system' : ''}`,
+      ];
       const described = describeFaults(machine, stopped);
       return {
         title,
         ...described,
         explains: [...described.explains, ...(mayHaveNoGpu(machine) ? (['cuda', 'nvml'] as const) : [])],
-        fix: [{ text }],
+        fix: advice.flatMap((text) => (text ? { text } : [])),
       };
     },
   });

@@ -8,8 +8,7 @@ import { countSymbols, type GnuHash, readGnuHash, readSymbols, statedCount } fro
 // never share a hash, and others do so once in billions.
 
 export interface Offer {
-  /** Sorted. */
-  symbolHashes: Uint32Array;
+  hasSymbol(hash: number): boolean;
   /** Such as `GLIBCXX_3.4.30`. */
   versions: string[];
 }
@@ -27,6 +26,8 @@ const limits = {
   versions: 1024,
   nameBytes: 1024,
   symbolBytes: 4096,
+  /** Linkers aim at a few symbols a chain. A longer one may hold any symbol. */
+  chainLength: 256,
 };
 const weakVersion = 2;
 
@@ -34,16 +35,6 @@ export function hashOfSymbol(bytes: Uint8Array, start = 0): number {
   let hash = 5381;
   for (let at = start; bytes[at]; at++) hash = (Math.imul(hash, 33) + (bytes[at] ?? 0)) | 0;
   return hash >>> 0;
-}
-
-export function offersSymbol({ symbolHashes }: Offer, hash: number): boolean {
-  let [low, high] = [0, symbolHashes.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((symbolHashes[middle] ?? 0) < hash) low = middle + 1;
-    else high = middle;
-  }
-  return symbolHashes[low] === hash;
 }
 
 /** Entries that each say how far on the next one is. */
@@ -97,36 +88,36 @@ function* readNames(
   return stretches;
 }
 
-/** The table gives up each hash's low bit to mark the end of a chain. With two chains or more, the chain tells that bit. */
-function withLowBits({ hashes, firstHashed, buckets }: GnuHash): Uint32Array {
-  const whole = new Uint32Array(hashes.length);
-  const chainCount = buckets.length / 4;
-  for (let chain = 0; chain < chainCount; chain++) {
-    for (let place = buckets.readUInt32LE(chain * 4) - firstHashed; place >= 0 && whole[place] === 0; place++) {
-      const word = hashes[place] ?? 0;
-      const even = word - (word % 2);
-      whole[place] = even % chainCount === chain ? even : even + 1;
-      if (word % 2 === 1) break;
-    }
+/**
+ * Looks a hash up as the loader does. The table gives up each hash's low bit to mark the end of a chain. With two chains
+ * or more that loses nothing, since hashes that differ only in that bit lie in different chains.
+ */
+function isInTable({ hashes, firstHashed, buckets }: GnuHash, hash: number): boolean {
+  const first = (buckets[hash % buckets.length] ?? 0) - firstHashed;
+  for (let place = first; place >= 0 && place < hashes.length; place++) {
+    const word = hashes[place] ?? 0;
+    if ((word | 1) === (hash | 1) || place - first > limits.chainLength) return true;
+    if (word & 1) break;
   }
-  return whole;
+  return false;
 }
 
-function* exportHashes(elf: Elf, table: DynamicTable, strings: number): Parser<Uint32Array | undefined> {
+function* readExports(elf: Elf, table: DynamicTable, strings: number): Parser<Offer['hasSymbol'] | undefined> {
   const stored = table.gnuHash === undefined ? undefined : yield* readGnuHash(elf, table.gnuHash, limits.symbols);
-  if (stored && stored.buckets.length > 4) return withLowBits(stored);
+  if (stored && stored.buckets.length > 1) return (hash) => isInTable(stored, hash);
   const entries = yield* firstSymbols(elf, table, yield* countSymbols(elf, table, limits.symbols));
   if (!entries) return undefined;
   const names = yield* loadedBytes(elf, strings, table.stringBytes ?? 0);
   const exported = entries.filter(({ isExport }) => isExport);
-  return Uint32Array.from(exported, ({ nameOffset }) => hashOfSymbol(names, nameOffset));
+  const hashes = new Set(exported.map(({ nameOffset }) => hashOfSymbol(names, nameOffset)));
+  return (hash) => hashes.has(hash);
 }
 
 /** Undefined where the tables are damaged, or past their limits. */
 export function* readOffer(file: Region): Parser<Offer | undefined> {
   const tables = yield* readTables(file);
-  const hashes = tables && (yield* exportHashes(tables.elf, tables.table, tables.strings));
-  if (!tables || !hashes) return undefined;
+  const hasSymbol = tables && (yield* readExports(tables.elf, tables.table, tables.strings));
+  if (!tables || !hasSymbol) return undefined;
   const definitions = yield* versionTable(tables.elf, tables.table.definedVersions);
   const versions: string[] = [];
   for (const at of chainAt(definitions, 0, 20)) {
@@ -135,7 +126,7 @@ export function* readOffer(file: Region): Parser<Offer | undefined> {
     const address = tables.strings + definitions.readUInt32LE(nameAt);
     versions.push(readCString(yield* loadedBytes(tables.elf, address, limits.nameBytes)));
   }
-  return { symbolHashes: hashes.sort(), versions };
+  return { hasSymbol, versions };
 }
 
 /** Weak symbols and versions are left out: the loader does without them. */
@@ -146,9 +137,7 @@ export function* readDemand(file: Region): Parser<Demand | undefined> {
   // GNU's hash table leaves the imports unhashed, at the start of the symbol table.
   const entries = yield* firstSymbols(elf, table, yield* statedCount(elf, table.gnuHash ?? table.hash));
   if (!entries) return undefined;
-  const imports = entries.flatMap(({ isImport, isWeak, nameOffset }, place) =>
-    isImport && !isWeak ? { nameOffset, place } : [],
-  );
+  const imports = entries.filter(({ isImport, isWeak }) => isImport && !isWeak);
   const needs = yield* versionTable(elf, table.neededVersions);
   const versions = chainAt(needs, 0, 16).flatMap((need) =>
     chainAt(needs, need + needs.readUInt32LE(need + 8), 16).map((at) => ({
@@ -173,15 +162,18 @@ export function* readDemand(file: Region): Parser<Demand | undefined> {
   const indexes = table.symbolVersions && (yield* loadedBytes(elf, table.symbolVersions, entries.length * 2));
   const sonameOf = (place: number) =>
     indexes && place * 2 < indexes.length - 1 ? sonames.get(indexes.readUInt16LE(place * 2) & 0x7fff) : undefined;
+  const symbols: Demand['symbols'] = [];
+  for (const { nameOffset, place } of imports) {
+    const { start, bytes } = stretchAt(nameOffset);
+    // A name that does not end in what was read cannot be looked up.
+    if (!bytes.includes(0, nameOffset - start)) continue;
+    const hash = hashOfSymbol(bytes, nameOffset - start);
+    symbols.push({ hash, soname: sonameOf(place), name: () => nameAt(nameOffset) });
+  }
   return {
     versions: versions
       .filter(({ isWeak }) => !isWeak)
       .map(({ sonameOffset, nameOffset }) => ({ soname: nameAt(sonameOffset), version: nameAt(nameOffset) })),
-    symbols: imports.flatMap(({ nameOffset, place }) => {
-      const { start, bytes } = stretchAt(nameOffset);
-      // A name that does not end in what was read cannot be looked up.
-      if (!bytes.includes(0, nameOffset - start)) return [];
-      return { hash: hashOfSymbol(bytes, nameOffset - start), soname: sonameOf(place), name: () => nameAt(nameOffset) };
-    }),
+    symbols,
   };
 }

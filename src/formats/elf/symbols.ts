@@ -11,6 +11,8 @@ interface SymbolTables {
 }
 
 interface ElfSymbol {
+  /** Its place in the table. */
+  place: number;
   /** Where its name starts in the string table. */
   nameOffset: number;
   isImport: boolean;
@@ -39,6 +41,7 @@ export function* readSymbols(elf: Elf, address: number, count: number): Parser<E
     const binding = view.getUint8(at + 4) >> 4;
     const isVisible = binding !== bindings.local && !unseenVisibilities.includes(view.getUint8(at + 5) & 3);
     return {
+      place: at / symbolBytes,
       nameOffset,
       isImport: !isDefined && nameOffset !== 0,
       isExport: isDefined && isVisible && section !== sectionIndex.absolute,
@@ -58,7 +61,7 @@ export interface GnuHash {
   firstHashed: number;
   hashes: Uint32Array;
   /** The first symbol of each chain. A symbol is in the chain whose place is its hash modulo their number. */
-  buckets: Buffer;
+  buckets: Uint32Array;
 }
 
 const wordsOf = (bytes: Buffer) => new Uint32Array(new Uint8Array(bytes).buffer, 0, bytes.length >> 2);
@@ -70,13 +73,13 @@ export function* readGnuHash(elf: Elf, address: number, most: number): Parser<Gn
   const [bucketCount, firstHashed] = [header.readUInt32LE(0), header.readUInt32LE(4)];
   if (bucketCount > 4 * most) return undefined;
   const bucketsAt = address + 16 + header.readUInt32LE(8) * 8;
-  const buckets = yield* loadedBytes(elf, bucketsAt, bucketCount * 4);
-  if (bucketCount === 0 || buckets.length < bucketCount * 4) return undefined;
+  const buckets = wordsOf(yield* loadedBytes(elf, bucketsAt, bucketCount * 4));
+  if (bucketCount === 0 || buckets.length < bucketCount) return undefined;
 
-  const latest = wordsOf(buckets).reduce((left, right) => Math.max(left, right));
+  const latest = buckets.reduce((left, right) => Math.max(left, right));
   if (latest === 0) return { firstHashed, hashes: new Uint32Array(), buckets };
   if (latest < firstHashed || latest - firstHashed > most) return undefined;
-  const chains = yield* loadedBytes(elf, bucketsAt + buckets.length, (latest - firstHashed + longestChain) * 4);
+  const chains = yield* loadedBytes(elf, bucketsAt + bucketCount * 4, (latest - firstHashed + longestChain) * 4);
   const words = wordsOf(chains);
   const length = words.subarray(latest - firstHashed).findIndex((word) => (word & 1) === 1) + 1;
   return length === 0 ? undefined : { firstHashed, hashes: words.subarray(0, latest - firstHashed + length), buckets };

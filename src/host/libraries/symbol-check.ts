@@ -1,6 +1,6 @@
 import { releaseOfDriverCall } from '../../cuda/tables/driver-releases';
 import { parse } from '../../formats/bytes';
-import { hashOfSymbol, type Offer, offersSymbol, readDemand, readOffer } from '../../formats/elf/linkage';
+import { hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
 import { known } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
 import type { HostContext } from '../context';
@@ -52,7 +52,7 @@ export class SymbolCheck {
   /** A file whose tables cannot be read may have anything. */
   has(file: Entry, { symbol, kind }: Pick<Lack, 'symbol' | 'kind'>): boolean {
     const offer = this.offerOf(file);
-    if (kind !== 'version') return !offer || offersSymbol(offer, hashOfSymbol(Buffer.from(symbol)));
+    if (kind !== 'version') return !offer || offer.hasSymbol(hashOfSymbol(Buffer.from(symbol)));
     // The loader only warns of a library that has no versions at all.
     return !offer?.versions.length || offer.versions.includes(symbol);
   }
@@ -100,7 +100,7 @@ export class SymbolCheck {
       files.some((file, place) => {
         if (place === offers.length) offers.push(this.offerOf(file));
         const offer = offers[place];
-        return !offer || offersSymbol(offer, hash);
+        return !offer || offer.hasSymbol(hash);
       });
   }
 

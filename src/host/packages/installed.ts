@@ -38,9 +38,14 @@ const notable = /\.(?:so|pyd|dll|c|hpp)|\/nvvm\.|\/bin\/ptxas/;
 /** Adds to `claimed` the paths of the package's top folders and files. */
 function readPackage(host: HostContext, wheel: Distribution, claimed: Set<string>): Package {
   const { root, files } = filesOf(host, wheel);
-  const tops = new Set<string>();
-  for (const { path } of files) tops.add(path.includes('/') ? path.slice(0, path.indexOf('/')) : path);
-  for (const top of tops) claimed.add(join(root, top));
+  let folder: string | undefined;
+  for (const { path } of files) {
+    // Most files are in the same top folder as the one before.
+    if (folder && path.startsWith(folder)) continue;
+    const [top = ''] = path.split('/', 1);
+    claimed.add(join(root, top));
+    folder = `${top}/`;
+  }
   const others = files.filter(({ path }) => notable.test(path));
   const paths = others.map(({ path }) => path);
   const native = others.filter(({ path }) => isNativeFile(path));

@@ -6,7 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { emptySnapshot } from '../../../src/collect/draft';
 import { doctorAnswer } from '../../../src/commands/doctor/run';
 import { parse } from '../../../src/formats/bytes';
-import { hashOfSymbol, offersSymbol, readDemand, readOffer } from '../../../src/formats/elf/linkage';
+import { hashOfSymbol, readDemand, readOffer } from '../../../src/formats/elf/linkage';
 import { parseSnapshot } from '../../../src/snapshot/parse';
 import { machine } from '../../diagnose/cases/machines';
 import { compile } from '../compile';
@@ -465,7 +465,7 @@ describe.each(['gnu', 'sysv'])('with %s hash tables', (style) => {
       readOffer,
     );
     const all = Array.from({ length: 2 * count }, (_, place) => nameOf(place));
-    expect(all.filter((name) => offersSymbol(offer, hashOfSymbol(Buffer.from(name))))).toEqual(gives);
+    expect(all.filter((name) => offer.hasSymbol(hashOfSymbol(Buffer.from(name))))).toEqual(gives);
   });
 
   it('no damage to a library makes its tables throw', () => {
@@ -476,7 +476,7 @@ describe.each(['gnu', 'sysv'])('with %s hash tables', (style) => {
       for (const [at, value] of list) bytes[at] = value;
       const file = { size: bytes.length, read: (start, length) => bytes.subarray(start, start + length) };
       for (const { name } of parse(file, readDemand)?.symbols ?? []) expect(name()).toBeTypeOf('string');
-      expect(parse(file, readOffer)?.symbolHashes.length ?? 0).toBeLessThan(bytes.length);
+      expect(parse(file, readOffer)?.hasSymbol(hashOfSymbol(Buffer.from('first'))) ?? false).toBeTypeOf('boolean');
     };
     fc.assert(fc.property(changes, isRead), { numRuns: 500 });
   });

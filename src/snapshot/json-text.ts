@@ -8,26 +8,30 @@ const limits = { depth: 32, values: 500_000, entries: 16_384, textLength: 262_14
 
 const grouped = (limit: number) => limit.toLocaleString('en-US');
 
+const [quote, backslash, comma, openList, closeList, openObject, closeObject] = Buffer.from('"\\,[]{}');
+
 /** The limit that the text passes, if any. Building the value is the cost that the limits are there to avoid. */
 function excessIn(json: string): string | undefined {
   const { depth, values, entries, textLength, allText } = limits;
   const outerEntryCounts: number[] = [];
   let [valueCount, entryCount, characterCount] = [0, 0, 0];
   for (let at = 0; at < json.length; at++) {
-    const character = json[at];
-    if (character === '"') {
-      for (let length = 0; ++at < json.length && json[at] !== '"'; ) {
-        // What is not plain ASCII may be written out as an escape of six characters.
+    const character = json.charCodeAt(at);
+    if (character <= 0x20) continue;
+    if (character === quote) {
+      for (let length = 0; ++at < json.length; ) {
         const code = json.charCodeAt(at);
-        characterCount += code > 0x7e || json[at] === '\\' ? 6 : 1;
-        if (json[at] === '\\') at += json[at + 1] === 'u' ? 5 : 1;
+        if (code === quote) break;
+        // What is not plain ASCII may be written out as an escape of six characters.
+        characterCount += code > 0x7e || code === backslash ? 6 : 1;
+        if (code === backslash) at += json[at + 1] === 'u' ? 5 : 1;
         if (++length > textLength) return `has a text of more than ${grouped(textLength)} characters`;
         if (characterCount > allText) return `has more than ${grouped(allText)} characters of text`;
       }
-    } else if (character === ']' || character === '}') {
+    } else if (character === closeList || character === closeObject) {
       entryCount = outerEntryCounts.pop() ?? 0;
-    } else if (character === '[' || character === '{' || character === ',') {
-      if (character !== ',') {
+    } else if (character === openList || character === openObject || character === comma) {
+      if (character !== comma) {
         if (outerEntryCounts.push(entryCount) > depth) return `nests deeper than ${depth} levels`;
         entryCount = 0;
       }

@@ -41,8 +41,8 @@ export async function answerListing<Shown extends View>(
   const missing = isReplay(options) ? requireSections(listing, snapshot) : [];
   const machine = boundedIfReplay(options, () => machineOf(snapshot));
   const gpus = (listing.choose ?? chosenGpus)(machine, options.device);
-  const { diagnose } = await import('../diagnose/engine');
-  const diagnosis = boundedIfReplay(options, () => diagnose(machine, listing.topics));
+  const diagnose = await (await import('../diagnose/engine/load')).loadDiagnosis(listing.topics);
+  const diagnosis = boundedIfReplay(options, () => diagnose(machine));
   const findings = markIgnored(findingsAbout(diagnosis, machine, options.device), options.ignore);
   const viewOf = await listing.loadView();
   const view = boundedView(options, () => viewOf({ machine, gpus }));

@@ -1,7 +1,7 @@
 import { type CommonOptions, formatOf } from '../cli/options';
 import { styleOf } from '../cli/streams';
 import { emptySnapshot } from '../collect/draft';
-import { diagnose } from '../diagnose/engine';
+import { loadDiagnosis } from '../diagnose/engine/load';
 import type { Topic } from '../diagnose/rule';
 import { machineOf } from '../machine';
 import { table } from '../render/blocks';
@@ -15,9 +15,10 @@ const sampleTable = table([{ title: 'GPU' }], [['0'], ['█░']]);
  * Diagnoses an empty snapshot and draws a table, and drops both. Code is compiled at its first use, which would take
  * 15 ms after the probes have answered, and takes nothing from the user while they work.
  */
-export function warmUp(topics: readonly Topic[], options: CommonOptions): void {
+export async function warmUp(topics: readonly Topic[], options: CommonOptions): Promise<void> {
   if (isReplay(options)) return;
-  diagnose(machineOf(emptySnapshot({ overrides: {} })), topics);
+  const diagnose = await loadDiagnosis(topics);
+  diagnose(machineOf(emptySnapshot({ overrides: {} })));
   const style = styleOf(process.stdout, options);
   if (formatOf(options) === 'table') renderTerminal([sampleTable], style);
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { diagnose } from '../../src/diagnose/engine';
+import { loadDiagnosis } from '../../src/diagnose/engine/load';
 import { rules } from '../../src/diagnose/engine/rules';
 import { topics } from '../../src/diagnose/rule';
 import { machineOf } from '../../src/machine';
@@ -55,6 +56,11 @@ describe.each(cases)('$id', ({ id, fires, lookAlike, says }) => {
     expect(findings.map((finding) => finding.id).slice(0, 1)).toEqual([id]);
     expect(textOf(findings[0])).not.toMatch(/undefined|NaN|\[object/);
     if (says) expect(textOf(findings[0])).toMatch(says);
+  });
+
+  it('is told the same by the few rules that a listing loads, as far as it is about the driver', async () => {
+    const failing = machineOf(fires());
+    expect((await loadDiagnosis(['driver']))(failing)).toEqual(diagnose(failing, ['driver']));
   });
 
   it('is silent on a look-alike', () => {

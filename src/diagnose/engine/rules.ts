@@ -44,26 +44,10 @@ import { nvrtcPredatesGpu } from '../rules/compilers/nvrtc-predates-gpu';
 import { projectArchUnsupported } from '../rules/compilers/project-arch-unsupported';
 import { ptxasMismatch } from '../rules/compilers/ptxas-mismatch';
 import { xlaLibdeviceMissing } from '../rules/compilers/xla-libdevice-missing';
-import { cdiSpecStale } from '../rules/container/cdi-spec-stale';
 import { containerToolkitMissing } from '../rules/container/container-toolkit-missing';
-import { containerWithoutGpu } from '../rules/container/container-without-gpu';
-import { driverLibsBakedIntoImage } from '../rules/container/driver-libs-baked-into-image';
 import { imageRequiresNewerCuda } from '../rules/container/image-requires-newer-cuda';
-import { k8sRuntimeNotNvidia } from '../rules/container/k8s-runtime-not-nvidia';
 import { shmTooSmall } from '../rules/container/shm-too-small';
-import { wslContainerToolkitTooOld } from '../rules/container/wsl-container-toolkit-too-old';
-import { compatOlderThanHost } from '../rules/driver-library/compat-older-than-host';
-import { compatOnUnsupportedGpu } from '../rules/driver-library/compat-on-unsupported-gpu';
-import { driverDirNotOnLoaderPath } from '../rules/driver-library/driver-dir-not-on-loader-path';
-import { driverJitLibraryMissing } from '../rules/driver-library/driver-jit-library-missing';
-import { driverLibraryCorrupt } from '../rules/driver-library/driver-library-corrupt';
 import { libcudaNotLinkable } from '../rules/driver-library/libcuda-not-linkable';
-import { muslOrOldGlibc } from '../rules/driver-library/musl-or-old-glibc';
-import { nixDriverPath } from '../rules/driver-library/nix-driver-path';
-import { noDriver } from '../rules/driver-library/no-driver';
-import { stubLibcuda } from '../rules/driver-library/stub-libcuda';
-import { wrongArchitectureLibrary } from '../rules/driver-library/wrong-architecture-library';
-import { wslLinuxDriverInstalled } from '../rules/driver-library/wsl-linux-driver-installed';
 import { codeNewerThanDriver } from '../rules/frameworks/code-newer-than-driver';
 import { cudaLibraryMissing } from '../rules/frameworks/cuda-library-missing';
 import { cudnnDropsGpu } from '../rules/frameworks/cudnn-drops-gpu';
@@ -79,43 +63,16 @@ import { mixedCudaWheels } from '../rules/frameworks/mixed-cuda-wheels';
 import { onnxruntimeCpuOverwritesGpu } from '../rules/frameworks/onnxruntime-cpu-overwrites-gpu';
 import { ptxNewerThanDriver } from '../rules/frameworks/ptx-newer-than-driver';
 import { systemToolkitShadowsWheel } from '../rules/frameworks/system-toolkit-shadows-wheel';
-import { eccOrRowRemap } from '../rules/hardware/ecc-or-row-remap';
-import { fabricManagerDown } from '../rules/hardware/fabric-manager-down';
 import { fabricUnhealthy } from '../rules/hardware/fabric-unhealthy';
-import { gpuDidNotStart } from '../rules/hardware/gpu-did-not-start';
-import { gpuFaultStopsCuda } from '../rules/hardware/gpu-fault-stops-cuda';
 import { gpuHealthUnread } from '../rules/hardware/gpu-health-unread';
-import { gpuNeedsRecovery } from '../rules/hardware/gpu-needs-recovery';
-import { gpuOffTheBus } from '../rules/hardware/gpu-off-the-bus';
-import { gpuPowerMissing } from '../rules/hardware/gpu-power-missing';
 import { gpuThrottled } from '../rules/hardware/gpu-throttled';
-import { gspHangOrBootFailure } from '../rules/hardware/gsp-hang-or-boot-failure';
 import { nvlinkDown } from '../rules/hardware/nvlink-down';
 import { nvswitchErrors } from '../rules/hardware/nvswitch-errors';
-import { pciBarUnassigned } from '../rules/hardware/pci-bar-unassigned';
 import { sramErrorsOverThreshold } from '../rules/hardware/sram-errors-over-threshold';
 import { unifiedMemoryNotReported } from '../rules/hardware/unified-memory-not-reported';
 import { xidErrors } from '../rules/hardware/xid-errors';
 import { xidProgramFaults } from '../rules/hardware/xid-program-faults';
-import { driverDroppedGpu } from '../rules/kernel-module/driver-dropped-gpu';
-import { driverLacksGpu } from '../rules/kernel-module/driver-lacks-gpu';
-import { kernelUserVersionMismatch } from '../rules/kernel-module/kernel-user-version-mismatch';
-import { moduleBlacklisted } from '../rules/kernel-module/module-blacklisted';
-import { moduleMissingForKernel } from '../rules/kernel-module/module-missing-for-kernel';
-import { moduleNotLoaded } from '../rules/kernel-module/module-not-loaded';
-import { openModuleRequired } from '../rules/kernel-module/open-module-required';
-import { otherDriverOwnsGpu } from '../rules/kernel-module/other-driver-owns-gpu';
-import { secureBootRejectsModule } from '../rules/kernel-module/secure-boot-rejects-module';
-import { uvmBrokenAfterSuspend } from '../rules/kernel-module/uvm-broken-after-suspend';
-import { uvmHmmInitFailure } from '../rules/kernel-module/uvm-hmm-init-failure';
-import { uvmNotLoaded } from '../rules/kernel-module/uvm-not-loaded';
 import { deviceIndexMismatch } from '../rules/missing-gpu/device-index-mismatch';
-import { gpuPoweredOff } from '../rules/missing-gpu/gpu-powered-off';
-import { migHidesGpus } from '../rules/missing-gpu/mig-hides-gpus';
-import { noGpu } from '../rules/missing-gpu/no-gpu';
-import { visibleDevicesHidesGpus } from '../rules/missing-gpu/visible-devices-hides-gpus';
-import { windowsGpuNotStarted } from '../rules/missing-gpu/windows-gpu-not-started';
-import { wslDriverFindsNoGpu } from '../rules/missing-gpu/wsl-driver-finds-no-gpu';
 import { extensionFrameworkMismatch } from '../rules/packages/extension-framework-mismatch';
 import { libraryLacksSymbol } from '../rules/packages/library-lacks-symbol';
 import { packageCpuBuild } from '../rules/packages/package-cpu-build';
@@ -125,11 +82,6 @@ import { packageLacksGpuCode } from '../rules/packages/package-lacks-gpu-code';
 import { packageLibraryDamaged } from '../rules/packages/package-library-damaged';
 import { packageLibraryMissing } from '../rules/packages/package-library-missing';
 import { packageVersionConflict } from '../rules/packages/package-version-conflict';
-import { addressSpaceLimit } from '../rules/permissions/address-space-limit';
-import { containerDeviceAccessRevoked } from '../rules/permissions/container-device-access-revoked';
-import { deviceNodePermission } from '../rules/permissions/device-node-permission';
-import { deviceNodesMissing } from '../rules/permissions/device-nodes-missing';
-import { sandboxBlocksCuinit } from '../rules/permissions/sandbox-blocks-cuinit';
 import { processAddressSpaceLimit } from '../rules/process/process-address-space-limit';
 import { processLacksDeviceNodes } from '../rules/process/process-lacks-device-nodes';
 import { processLacksGroup } from '../rules/process/process-lacks-group';
@@ -143,93 +95,19 @@ import { driverTooOldForRuntime } from '../rules/runtime/driver-too-old-for-runt
 import { processorLacksAvx } from '../rules/runtime/processor-lacks-avx';
 import { programCannotUseGpu } from '../rules/runtime/program-cannot-use-gpu';
 import { runtimeFailed } from '../rules/runtime/runtime-failed';
-import { exclusiveComputeMode } from '../rules/sharing/exclusive-compute-mode';
 import { gpuBusy } from '../rules/sharing/gpu-busy';
-import { mpsUnreachable } from '../rules/sharing/mps-unreachable';
 import { peerCopiesAtRisk } from '../rules/sharing/peer-copies-at-risk';
-import { vgpuUnlicensed } from '../rules/sharing/vgpu-unlicensed';
-import { cudaInitFailed } from '../rules/unknown-cause/cuda-init-failed';
-import { driverCrash } from '../rules/unknown-cause/driver-crash';
-import { driverHang } from '../rules/unknown-cause/driver-hang';
-import { gpuUnusable } from '../rules/unknown-cause/gpu-unusable';
-import { inspectionIncomplete } from '../rules/unknown-cause/inspection-incomplete';
 import { kernelLaunchFailed } from '../rules/unknown-cause/kernel-launch-failed';
-import { nvmlInitFailed } from '../rules/unknown-cause/nvml-init-failed';
-import { deviceOrderInvalid } from '../rules/variables/device-order-invalid';
 import { ptxJitDisabled, ptxJitForced } from '../rules/variables/jit';
 import { variableDisablesGpu, variableRefused } from '../rules/variables/objections';
-import { variableBreaksCuda } from '../rules/variables/variable-breaks-cuda';
+import { driverRules } from './driver-rules';
 
 /** Root causes first. A rule that explains a failure silences the vaguer ones after it. */
 const order = [
-  // There is no GPU to reach.
-  noGpu,
-  gpuOffTheBus,
-  gpuPoweredOff,
-  // The driver was never given to this container or guest.
-  k8sRuntimeNotNvidia,
-  containerWithoutGpu,
-  containerCapabilityMissingWithGraphics,
-  wslLinuxDriverInstalled,
-  wslContainerToolkitTooOld,
-  // The loader takes the wrong libcuda, or none.
-  driverLibsBakedIntoImage,
-  wrongArchitectureLibrary,
-  driverLibraryCorrupt,
-  stubLibcuda,
-  compatOlderThanHost,
-  compatOnUnsupportedGpu,
-  muslOrOldGlibc,
-  nixDriverPath,
-  driverDirNotOnLoaderPath,
-  // The kernel module is not loaded, does not fit, or could not start the GPU.
-  kernelUserVersionMismatch,
-  driverDroppedGpu,
-  moduleBlacklisted,
-  moduleMissingForKernel,
-  secureBootRejectsModule,
-  otherDriverOwnsGpu,
-  pciBarUnassigned,
-  gpuPowerMissing,
-  openModuleRequired,
-  driverLacksGpu,
-  gspHangOrBootFailure,
-  gpuDidNotStart,
-  moduleNotLoaded,
-  // No driver is installed.
-  noDriver,
-  windowsGpuNotStarted,
-  // Something about this process keeps it from the GPU.
-  containerDeviceAccessRevoked,
-  deviceNodePermission,
-  cdiSpecStale,
-  deviceOrderInvalid,
-  variableBreaksCuda,
-  visibleDevicesHidesGpus,
-  addressSpaceLimit,
-  sandboxBlocksCuinit,
-  deviceNodesMissing,
-  mpsUnreachable,
-  driverJitLibraryMissing,
-  // Something else in the driver stops cuInit or a context. Evidence comes before guesses.
-  migHidesGpus,
-  gpuFaultStopsCuda,
-  gpuNeedsRecovery,
-  fabricManagerDown,
-  uvmNotLoaded,
-  uvmBrokenAfterSuspend,
-  uvmHmmInitFailure,
-  eccOrRowRemap,
-  exclusiveComputeMode,
-  vgpuUnlicensed,
-  wslDriverFindsNoGpu,
-  // The driver fails, and no rule above knows why.
-  driverCrash,
-  driverHang,
-  inspectionIncomplete((snapshot) => workloads.flatMap(({ stageOutcomes }) => stageOutcomes(snapshot))),
-  cudaInitFailed,
-  nvmlInitFailed,
-  gpuUnusable,
+  ...driverRules({
+    capabilityRule: containerCapabilityMissingWithGraphics,
+    stageOutcomes: (snapshot) => workloads.flatMap(({ stageOutcomes }) => stageOutcomes(snapshot)),
+  }),
   // The process that --pid names is not as a new one would be.
   processLoadedStub,
   processLibraryReplaced,

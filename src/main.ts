@@ -49,7 +49,8 @@ process.on('uncaughtException', (error) => {
 });
 
 async function main(): Promise<void> {
-  await createProgram(commands).parseAsync(withDefaultCommand(words, commands), { from: 'user' });
+  const allWords = withDefaultCommand(words, commands);
+  await createProgram(commands, allWords[0]).parseAsync(allWords, { from: 'user' });
 }
 
 main().catch(handle);

@@ -17,6 +17,8 @@ export async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProces
   // Initialising a library can load the kernel module and create device nodes, which erases the evidence.
   const after = host && runner.finishesSoon(host);
   const answers = askDriverLibraries(runner, plan, after, nvmlProcess);
+  const { meanwhile } = runner.settings;
+  if (meanwhile) void Promise.resolve(after).then(() => setImmediate(meanwhile));
   await Promise.all([
     host,
     answers,

@@ -24,12 +24,13 @@ export async function askDriverLibraries(
   nvmlProcess?: ProbeProcess,
 ): Promise<void> {
   const { snapshot } = runner;
+  // NVML has more to answer, so its probe starts first.
+  const nvml = askNvml(runner, plan, { after, process: nvmlProcess });
   const driverProcess = plan.launchCheck && (runner.settings.driverProcess ?? runner.startProcess());
   const peers = plannedTasks(plan, 'peers');
   const askDriver = (depth: DriverDepth) =>
     runner.run({ probe: 'driver', tasks: [{ section: 'driver', depth }, ...peers], after, process: driverProcess });
   const driver = plan.driver && askDriver(plan.driver);
-  const nvml = askNvml(runner, plan, { after, process: nvmlProcess });
 
   const goOn = async () => {
     // Only NVML knows whether a GPU has room for a context, and it is slowest on a machine that has none.

@@ -19,6 +19,8 @@ export interface ProbeSettings {
   change?: Change | undefined;
   /** The process for the launch checks. It outlives the inspection, so that stages need not pay for cuInit again. */
   driverProcess?: ProbeProcess | undefined;
+  /** Called once the driver has been asked. From then on, work of the CLI's own keeps no probe waiting. */
+  meanwhile?: () => void;
 }
 
 export interface Job {

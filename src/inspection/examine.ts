@@ -33,17 +33,27 @@ export const reportPlan: Plan = {
   launchExtras: { pool: true },
 };
 
+interface Examination {
+  deadline?: AbortSignal;
+  /** Loads the code that shows the answer. It is called while the driver works, so that the user does not wait for it. */
+  loadView?: () => Promise<unknown>;
+}
+
 /** Inspects this machine and tries the fixes, or reads a snapshot in which that was done. */
 export async function examine(
   fullPlan: Plan,
   topics: readonly Topic[],
   options: CommonOptions,
-  deadline = commandDeadline(options.timeout),
+  { deadline = commandDeadline(options.timeout), loadView }: Examination = {},
 ): Promise<Snapshot> {
   const plan = options.passive ? { ...fullPlan, launchCheck: undefined } : fullPlan;
   if (isReplay(options)) return obtainSnapshot(plan, options, deadline);
-  // The rules load while the probes work.
-  const [snapshot, { tryFixes }] = await Promise.all([obtainSnapshot(plan, options, deadline), import('./try-fixes')]);
+  const meanwhile = async () => {
+    await import('./try-fixes');
+    if (loadView) await Promise.all([loadView(), (await import('./warm-up')).warmUp(topics, options)]);
+  };
+  const snapshot = await obtainSnapshot(plan, options, deadline, { meanwhile });
+  const { tryFixes } = await import('./try-fixes');
   snapshot.trials = await tryFixes(snapshot, plan, topics, probeSettings(options), deadline);
   return snapshot;
 }

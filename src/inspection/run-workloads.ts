@@ -89,7 +89,9 @@ export async function runWorkload(workload: Workload, options: CommonOptions): P
   const runner = new StageRunner(probeSettings(options));
   try {
     const driverProcess = isReplay(options) ? undefined : runner.process;
-    const snapshot = await obtainSnapshot(planOf(workload), options, commandDeadline(options.timeout), driverProcess);
+    const snapshot = await obtainSnapshot(planOf(workload), options, commandDeadline(options.timeout), {
+      driverProcess,
+    });
     if (isReplay(options) && !wasCollected(snapshot[workload.section]))
       throw new InputError(`the section ${workload.section} is missing from the snapshot; "report --prove" saves it`);
     await addWorkloads(snapshot, options, [workload], runner);

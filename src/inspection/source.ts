@@ -5,7 +5,6 @@ import { collect } from '../collect/collector';
 import { withinDeadline, withTimeToAnswer } from '../collect/io/within-deadline';
 import { packageFile } from '../collect/package-files';
 import type { Plan } from '../collect/plan';
-import type { ProbeProcess } from '../collect/probe-process';
 import type { ProbeSettings } from '../collect/runner';
 import { requireShowable, type View } from '../render/view';
 import { InputError } from '../snapshot/input-error';
@@ -42,13 +41,13 @@ export async function obtainSnapshot(
   plan: Plan,
   options: CommonOptions,
   deadline = commandDeadline(options.timeout),
-  driverProcess?: ProbeProcess,
+  more: Pick<ProbeSettings, 'driverProcess' | 'meanwhile'> = {},
 ): Promise<Snapshot> {
   if (isReplay(options)) {
     const { replay } = await import('../collect/replay');
     return replay(options.from ?? packageFile('data/demo.json'), deadline);
   }
-  const snapshot = await collect(planFor(plan, options), { ...probeSettings(options), driverProcess }, deadline);
+  const snapshot = await collect(planFor(plan, options), { ...probeSettings(options), ...more }, deadline);
   requireNamedPython(snapshot, options);
   return snapshot;
 }

@@ -48,11 +48,7 @@ export async function runCheck(given: Options): Promise<Answer> {
   const asked = await workloadsFor(options);
   const plan: Plan = Object.assign({ ...basePlan }, ...asked.map((workload) => workload.plan));
 
-  // The rules load while the probes work.
-  const [snapshot, { checkAnswer }] = await Promise.all([
-    examine(plan, topics, options),
-    import('./answer'),
-    import('../../inspection/warm-up').then(({ warmUp }) => warmUp(topics, options)),
-  ]);
-  return checkAnswer(snapshot, { plan, topics, asked }, options);
+  const loadView = () => import('./answer');
+  const snapshot = await examine(plan, topics, options, { loadView });
+  return (await loadView()).checkAnswer(snapshot, { plan, topics, asked }, options);
 }

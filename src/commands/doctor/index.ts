@@ -34,11 +34,8 @@ export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
       forbidWithPid(options);
       return (await import('./process')).doctorOfProcess(options.pid, plan, options);
     }
-    const [snapshot, { doctorAnswer }] = await Promise.all([
-      examine(plan, topics, options),
-      import('./run'),
-      import('../../inspection/warm-up').then(({ warmUp }) => warmUp(topics, options)),
-    ]);
-    return doctorAnswer(snapshot, options);
+    const loadView = () => import('./run');
+    const snapshot = await examine(plan, topics, options, { loadView });
+    return (await loadView()).doctorAnswer(snapshot, options);
   },
 };

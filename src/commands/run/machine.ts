@@ -28,7 +28,7 @@ export async function doctorsCauses(
   deadline: AbortSignal,
 ): Promise<Finding[]> {
   if (environment) adoptVariables(environment.variables, environment.prefixes, environment.observer);
-  const snapshot = await examine(wholePlan, topics, options, deadline);
+  const snapshot = await examine(wholePlan, topics, options, { deadline });
   return judge(snapshot, wholePlan, topics, options).findings.filter(({ severity }) => severity === 'error');
 }
 

@@ -2,8 +2,12 @@ import { readSystemMemory } from '../../host/system/platform';
 import type { Stage, Task } from '../../snapshot/probe-protocol';
 import type { Probe } from '../probe';
 
-/** Every probe loads this part. An `import()` would have the build cut it into a dozen files, at 0.5 ms each. */
-export const loadNative = (): typeof import('../native') => require('../native');
+// These need koffi, which can fail to load, and files must be readable all the same. Most probes use one of them, and
+// an `import()` would have the build cut them into a dozen files, at 0.5 ms each.
+export const loadNative = (): typeof import('../../cuda/process') => require('../../cuda/process');
+const loadDriver = (): typeof import('../driver') => require('../driver');
+const loadNvml = (): typeof import('../nvml') => require('../nvml');
+const loadRuntime = (): typeof import('../runtime') => require('../runtime');
 
 /** esbuild bundles every file that the pattern matches, so the workloads need no list on this side. */
 async function runStage(probe: Probe, { workload, name, argument }: Stage): Promise<void> {
@@ -15,11 +19,11 @@ async function runStage(probe: Probe, { workload, name, argument }: Stage): Prom
 export async function runTask(probe: Probe, task: Task): Promise<void> {
   switch (task.section) {
     case 'driver':
-      return loadNative().probeDriver(probe, task.depth);
+      return loadDriver().probeDriver(probe, task.depth);
     case 'nvml':
-      return loadNative().probeNvml(probe, task);
+      return loadNvml().probeNvml(probe, task);
     case 'runtimes':
-      return loadNative().probeRuntime(probe, task.slot, task.path);
+      return loadRuntime().probeRuntime(probe, task.slot, task.path);
     case 'ladder':
       return (await import('../launch-check')).probeLaunchChecks(probe, task.ordinals, task.extras);
     case 'stage':

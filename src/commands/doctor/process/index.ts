@@ -20,7 +20,7 @@ export async function doctorOfProcess(pid: number, plan: Plan, options: CommonOp
   // The probes work in the folder of the process, and the path was typed in ours.
   const named = options.python && resolve(options.python);
   const python = named ?? known(running.python)?.interpreter;
-  const snapshot = await examine(plan, topics, python === undefined ? options : { ...options, python }, deadline);
+  const snapshot = await examine(plan, topics, python === undefined ? options : { ...options, python }, { deadline });
   snapshot.system.process = running.section;
   if (python && !named && isKnown(snapshot.python)) snapshot.python.chosenBy = 'process';
   const answer = answerByTrying(running, snapshot, notReproduced, options);

@@ -18,10 +18,10 @@ export async function fill(runner: Runner, plan: Plan, nvmlProcess?: ProbeProces
   const after = host && runner.finishesSoon(host);
   const answers = askDriverLibraries(runner, plan, after, nvmlProcess);
   const { meanwhile } = runner.settings;
-  if (meanwhile) void Promise.resolve(after).then(() => setImmediate(meanwhile));
   await Promise.all([
     host,
     answers,
+    meanwhile && Promise.resolve(after).then(() => setImmediate(meanwhile)),
     readInstallations(runner, plan, after),
     ...python,
     plan.imports && runner.run({ probe: 'python', tasks: [{ section: 'imports' }], after }),

@@ -58,7 +58,6 @@ async function bundle(name, entry, core) {
   const options = {
     ...bundling,
     entryPoints: { [name]: entry },
-    // The chunks name each other some 1,600 times, so the names are short.
     chunkNames: `${name[0]}-[hash]`,
     splitting: true,
     format: 'esm',
@@ -86,6 +85,13 @@ async function toCommonJs(text) {
   );
   // The helpers that made that copy are now unused, in each of some 170 files.
   return (await transform(direct, { ...common, treeShaking: true })).code;
+}
+
+/** The chunks name each other some 1,700 times, so their hashes are cut to the fewest letters that tell them apart. */
+function nameShortener(names) {
+  const cutTo = (letters) => (text) =>
+    text.replace(/\b([cp]-)([A-Z2-7]{8})\.js\b/g, (_, kind, hash) => `${kind}${hash.slice(0, letters)}.js`);
+  return [4, 5, 6, 7, 8].map(cutTo).find((shorten) => new Set(names.map(shorten)).size === new Set(names).size);
 }
 
 function licenceOf(folder) {
@@ -140,9 +146,9 @@ const files = new Map([
   ['api.js', api],
   ['api.d.ts', declarations()],
 ]);
-for (const { path, text } of bundles.flatMap(({ outputFiles }) => outputFiles)) {
-  files.set(basename(path), await toCommonJs(text));
-}
+const outputs = bundles.flatMap(({ outputFiles }) => outputFiles);
+const shorten = nameShortener(outputs.map(({ path }) => path));
+for (const { path, text } of outputs) files.set(shorten(basename(path)), await toCommonJs(shorten(text)));
 const bundledPackages = bundles
   .flatMap(({ metafile }) => Object.keys(metafile.inputs))
   .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);

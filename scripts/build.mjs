@@ -52,9 +52,9 @@ const bundling = {
 /**
  * Split at each dynamic import, so that a command parses only what it runs. esbuild splits only modules, and gives
  * each combination of importers a file of its own, which delays the first probe by 10 to 20 ms. So every lazy part
- * is made to import all of `core`, which keeps what is always loaded in one file.
+ * is made to import all of each of `cores`, which keeps what is nearly always loaded in one file for each.
  */
-async function bundle(name, entry, core) {
+async function bundle(name, entry, cores) {
   const options = {
     ...bundling,
     entryPoints: { [name]: entry },
@@ -65,10 +65,9 @@ async function bundle(name, entry, core) {
   };
   const imports = Object.values((await build(options)).metafile.inputs).flatMap((input) => input.imports);
   const lazyParts = imports.filter(({ kind }) => kind === 'dynamic-import').map(({ path }) => resolve(path));
+  const coreImports = cores.map((core) => `import ${JSON.stringify(resolve(core))};`).join('');
   const importCore = ({ path }) =>
-    lazyParts.includes(path)
-      ? { contents: `import ${JSON.stringify(resolve(core))};${readFileSync(path, 'utf8')}`, loader: 'ts' }
-      : undefined;
+    lazyParts.includes(path) ? { contents: coreImports + readFileSync(path, 'utf8'), loader: 'ts' } : undefined;
   return build({
     ...options,
     plugins: [...options.plugins, { name: 'core', setup: ({ onLoad }) => onLoad({ filter: /\.ts$/ }, importCore) }],
@@ -81,9 +80,9 @@ async function toCommonJs(text) {
   // esbuild would hand out a copy of the exports, whose one shared getter slows every call between two chunks.
   const direct = code.replace(
     /module\.\s*exports\s*=\s*[\w$]+\(\s*([\w$]+)\s*\)/,
-    'module.exports=Object.defineProperty($1,"__esModule",{value:true})',
+    '(module.exports=$1).__esModule=true',
   );
-  // The helpers that made that copy are now unused, in each of some 170 files.
+  // The helpers that made that copy are now unused, in each of some 200 files.
   return (await transform(direct, { ...common, treeShaking: true })).code;
 }
 
@@ -135,8 +134,8 @@ const [api, generator, ...bundles] = await Promise.all([
   // Node finds the named exports of this one CommonJS file for a module too.
   singleFile('src/api/index.ts', 'cjs'),
   singleFile('scripts/schemas/index.ts', 'esm'),
-  bundle('cli', 'src/main.ts', 'src/main.ts'),
-  bundle('probe', 'src/probes/entry/main.ts', 'src/probes/entry/tasks.ts'),
+  bundle('cli', 'src/main.ts', ['src/main.ts', 'src/inspection/listing.ts', 'src/inspection/examine.ts']),
+  bundle('probe', 'src/probes/entry/main.ts', ['src/probes/entry/tasks.ts']),
   ...lateLibraries.map((name) => build({ ...bundling, entryPoints: { [`library-${name}`]: name }, format: 'cjs' })),
 ]);
 const { declarations, jsonSchemas } = await import(

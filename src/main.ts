@@ -1,14 +1,25 @@
 import { CommanderError } from 'commander';
+import type { CommandDefinition } from './cli/definition';
 import { type Run, recordForExit } from './cli/exit-code';
 import { jsonDocument } from './cli/formats';
 import { commandNamedIn, createProgram, withDefaultCommand } from './cli/program';
 import { notice, writeResult } from './cli/streams';
-import { commands } from './commands';
+import { check } from './commands/check';
+import { devices } from './commands/devices';
+import { doctor } from './commands/doctor';
+import { libs } from './commands/libs';
+import { memory } from './commands/memory';
+import { versions } from './commands/versions';
 import { renderJson } from './render/json';
 import { InputError } from './snapshot/input-error';
 
 const words = process.argv.slice(2);
 const ownWords = words.includes('--') ? words.slice(0, words.indexOf('--')) : words;
+
+/** These answer in a fraction of a second, so where one is named first, the other commands are not even loaded. */
+const quickCommands: CommandDefinition[] = [doctor, check, devices, memory, versions, libs];
+
+let commands = quickCommands.filter(({ name }) => name === words[0]);
 
 /** The format is read from the raw words, because the error may be that they could not be parsed. */
 const wantsJson = ownWords.some(
@@ -49,8 +60,8 @@ process.on('uncaughtException', (error) => {
 });
 
 async function main(): Promise<void> {
-  const allWords = withDefaultCommand(words, commands);
-  await createProgram(commands, allWords[0]).parseAsync(allWords, { from: 'user' });
+  if (commands.length === 0) ({ commands } = await import('./commands'));
+  await createProgram(commands).parseAsync(withDefaultCommand(words, commands), { from: 'user' });
 }
 
 main().catch(handle);

@@ -29,6 +29,8 @@ export function formatOf({ json, format }: Pick<CommonOptions, 'json' | 'format'
   return json ? 'json' : (format ?? 'table');
 }
 
+export const isReplay = ({ from, demo }: CommonOptions): boolean => from !== undefined || Boolean(demo);
+
 export const parseSeconds = asArgumentParser(parseDuration);
 
 /** The path is made absolute, since the loader would search its own folders for a bare name. */

@@ -80,8 +80,7 @@ function addCommand(program: Command, definition: CommandDefinition, commands: C
   });
 }
 
-/** Where `firstWord` names a command, the others are left out, since setting them up would delay its probes. */
-export function createProgram(commands: CommandDefinition[], firstWord?: string): Command {
+export function createProgram(commands: CommandDefinition[]): Command {
   const program = new Command('cuda-inspect')
     .description('Inspect and diagnose CUDA on this machine.')
     .version(version)
@@ -89,8 +88,7 @@ export function createProgram(commands: CommandDefinition[], firstWord?: string)
     // Errors quote the user's text, so main prints them, made inert.
     .configureOutput({ outputError: () => {}, writeOut: writeResult, writeErr: writeToStandardError });
   addCommonOptions(program);
-  const named = commands.filter(({ name }) => name.split(' ')[0] === firstWord);
-  for (const definition of named.length > 0 ? named : commands) addCommand(program, definition, commands);
+  for (const definition of commands) addCommand(program, definition, commands);
   // This comes last, since a command copies the help settings that its parent has when it is added.
   return program.configureHelp({ formatHelp: () => overview(program, commands) });
 }

@@ -17,6 +17,8 @@ export interface ProbeSettings {
   selectors?: Selector[] | undefined;
   /** Applied to the probes, never to the CLI or the machine. */
   change?: Change | undefined;
+  /** Processes that were started ahead, and that the first jobs take out of this list. */
+  started?: ProbeProcess[];
   /** The process for the launch checks. It outlives the inspection, so that stages need not pay for cuInit again. */
   driverProcess?: ProbeProcess | undefined;
   /** Called once the driver has been asked. From then on, work of the CLI's own keeps no probe waiting. */
@@ -83,7 +85,8 @@ export class Runner {
 
   /** A process that is discarded with the runner at the latest. */
   startProcess(): ProbeProcess {
-    const probe = new ProbeProcess(this.settings.change);
+    const { started, change } = this.settings;
+    const probe = (!change && started?.shift()) || new ProbeProcess(change);
     this.processes.add(probe);
     return probe;
   }

@@ -1,5 +1,5 @@
 import { errorsAmong } from '../cli/answer';
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { type StepId, topics } from '../diagnose/rule';
 import { type Block, type Check, note, titledList, toned } from '../render/blocks';
 import { requireShowable } from '../render/view';
@@ -10,7 +10,7 @@ import { statusOf } from './findings';
 import { machineMetrics } from './gpu-metrics';
 import { type Examination, judge } from './judge';
 import { checkedKernels } from './launch-checks';
-import { boundedIfReplay, isReplay, sourceOf } from './source';
+import { boundedIfReplay, sourceOf } from './source';
 import { type Step, stepsOf } from './steps';
 
 const labels: Record<StepId, string> = {

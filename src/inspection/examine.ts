@@ -1,9 +1,9 @@
 import { commandDeadline } from '../cli/deadline';
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { type Plan, withHardware } from '../collect/plan';
 import type { Topic } from '../diagnose/rule';
 import type { Snapshot } from '../snapshot/schema';
-import { isReplay, obtainSnapshot, probeSettings } from './source';
+import { obtainSnapshot, probeSettings } from './source';
 
 /** Up to the checked kernel, and the state of the hardware. */
 export const driverPlan = withHardware({

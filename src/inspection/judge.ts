@@ -1,4 +1,4 @@
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { missingSections, type Plan } from '../collect/plan';
 import { diagnose } from '../diagnose/engine';
 import type { Topic } from '../diagnose/rule';
@@ -10,7 +10,7 @@ import type { Snapshot } from '../snapshot/schema';
 import { markIgnored } from './findings';
 import { checkedKernels, isBusyFinding, type Scope } from './launch-checks';
 import { chosenGpus, findingsAbout } from './selection';
-import { boundedIfReplay, isReplay } from './source';
+import { boundedIfReplay } from './source';
 
 export interface Examination extends Scope {
   findings: Finding[];

@@ -1,16 +1,17 @@
 import type { Answer } from '../cli/answer';
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { missingSections, type Plan } from '../collect/plan';
+import type { ProbeProcess } from '../collect/probe-process';
 import type { Topic } from '../diagnose/rule';
 import { machineOf } from '../machine';
-import { heading, note } from '../render/blocks';
-import type { Section, Subject, View } from '../render/view';
+import { note } from '../render/blocks';
+import type { Subject, View } from '../render/view';
 import type { SectionName } from '../snapshot/format';
 import { InputError } from '../snapshot/input-error';
 import type { Snapshot } from '../snapshot/schema';
 import { markIgnored, statusOf } from './findings';
 import { chosenGpus, findingsAbout } from './selection';
-import { boundedIfReplay, boundedView, isReplay, obtainSnapshot, sourceOf } from './source';
+import { boundedIfReplay, boundedView, obtainSnapshot, sourceOf } from './source';
 
 /** A command that shows what is there, and adds the findings that come up on the way. */
 export interface Listing<Shown extends View = View> {
@@ -57,18 +58,16 @@ export async function answerListing<Shown extends View>(
   };
 }
 
-export async function runListing(listing: Listing, options: CommonOptions): Promise<Answer> {
+export async function inspectAndAnswer(
+  listing: Listing,
+  options: CommonOptions,
+  started: ProbeProcess[],
+): Promise<Answer> {
   // The view and the rules load while the probes work.
   const [snapshot] = await Promise.all([
-    obtainSnapshot(listing.plan, options),
+    obtainSnapshot(listing.plan, options, undefined, { started }),
     listing.loadView(),
     import('./warm-up').then(({ warmUp }) => warmUp(listing.topics, options)),
   ]);
   return answerListing(listing, snapshot, options);
-}
-
-/** A listing's tables as a section of a report. `title` is for a view that has no heading of its own. */
-export async function sectionOf(listing: Listing, title?: string): Promise<Section> {
-  const view = await listing.loadView();
-  return (subject) => [...(title ? [heading(title)] : []), ...view(subject).blocks];
 }

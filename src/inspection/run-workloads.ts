@@ -1,5 +1,5 @@
 import { commandDeadline } from '../cli/deadline';
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { clearProgress, showProgress } from '../cli/progress';
 import { type Plan, withHardware } from '../collect/plan';
 import { StageRunner } from '../collect/stages';
@@ -14,7 +14,7 @@ import type { Snapshot } from '../snapshot/schema';
 import { workloads } from '../workloads';
 import type { Candidate, Run, Workload } from '../workloads/workload';
 import { chosenGpus } from './selection';
-import { isReplay, obtainSnapshot, probeSettings } from './source';
+import { obtainSnapshot, probeSettings } from './source';
 
 /** Every workload starts with the launch check, so that a plain fault is diagnosed as such and a busy GPU is left alone. */
 export const planOf = ({ plan }: Workload): Plan =>

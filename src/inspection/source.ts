@@ -1,6 +1,6 @@
 import type { Answer } from '../cli/answer';
 import { commandDeadline } from '../cli/deadline';
-import type { CommonOptions } from '../cli/options';
+import { type CommonOptions, isReplay } from '../cli/options';
 import { collect } from '../collect/collector';
 import { withinDeadline, withTimeToAnswer } from '../collect/io/within-deadline';
 import { packageFile } from '../collect/package-files';
@@ -10,8 +10,6 @@ import { requireShowable, type View } from '../render/view';
 import { InputError } from '../snapshot/input-error';
 import { isKnown } from '../snapshot/reading';
 import type { Snapshot } from '../snapshot/schema';
-
-export const isReplay = ({ from, demo }: CommonOptions): boolean => from !== undefined || Boolean(demo);
 
 export function probeSettings({
   libcuda,
@@ -41,7 +39,7 @@ export async function obtainSnapshot(
   plan: Plan,
   options: CommonOptions,
   deadline = commandDeadline(options.timeout),
-  more: Pick<ProbeSettings, 'driverProcess' | 'meanwhile'> = {},
+  more: Pick<ProbeSettings, 'started' | 'driverProcess' | 'meanwhile'> = {},
 ): Promise<Snapshot> {
   if (isReplay(options)) {
     const { replay } = await import('../collect/replay');

@@ -1,4 +1,4 @@
-import { type CommonOptions, formatOf } from '../cli/options';
+import { type CommonOptions, formatOf, isReplay } from '../cli/options';
 import { styleOf } from '../cli/streams';
 import { emptySnapshot } from '../collect/draft';
 import { loadDiagnosis } from '../diagnose/engine/load';
@@ -6,7 +6,6 @@ import type { Topic } from '../diagnose/rule';
 import { machineOf } from '../machine';
 import { table } from '../render/blocks';
 import { renderTerminal } from '../render/terminal';
-import { isReplay } from './source';
 
 /** Text in one byte and in two, since a regular expression is compiled for each kind. */
 const sampleTable = table([{ title: 'GPU' }], [['0'], ['█░']]);

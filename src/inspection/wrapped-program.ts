@@ -1,13 +1,13 @@
 import type { Answer } from '../cli/answer';
 import { withStepDeadline } from '../cli/deadline';
-import { type CommonOptions, formatOf } from '../cli/options';
+import { type CommonOptions, formatOf, isReplay } from '../cli/options';
 import { findDriver } from '../collect/collector';
 import { observe, type Watch } from '../observe';
 import type { Observation } from '../observe/observation';
 import { gapsIn, withObservation } from '../observe/view';
 import type { View } from '../render/view';
 import { InputError } from '../snapshot/input-error';
-import { isReplay, probeSettings } from './source';
+import { probeSettings } from './source';
 
 export function checkWrappedUsage(command: string, program: string[], options: CommonOptions): void {
   if (process.platform !== 'linux') throw new InputError(`${command} -- PROGRAM needs Linux or WSL`);

@@ -25,14 +25,20 @@ function loadedBeforeFirstProbe(command) {
 }
 
 // Parsing takes a millisecond for each 25 kB. The rules alone, or the libraries for tables, would pass these limits.
-test.each(['devices', 'memory', 'versions', 'libs', 'check', 'doctor'])(
-  '%s starts its first probe with only the common part loaded',
+test.each(['devices', 'memory', 'versions', 'libs'])(
+  '%s starts its first probe with only the parser loaded',
   (command) => {
     const { names, kilobytes } = loadedBeforeFirstProbe(command);
     expect(names).toEqual(['cuda-inspect.js', 'cli.js', expect.stringMatching(/^c-/)]);
-    expect(kilobytes).toBeLessThan(215);
+    expect(kilobytes).toBeLessThan(120);
   },
 );
+
+test.each(['check', 'doctor'])('%s starts its first probe with only the common parts loaded', (command) => {
+  const { names, kilobytes } = loadedBeforeFirstProbe(command);
+  expect(names.length).toBeLessThan(8);
+  expect(kilobytes).toBeLessThan(160);
+});
 
 test.each(['selftest', 'bandwidth', 'interop'])('%s starts its first probe before it loads the rules', (command) => {
   expect(loadedBeforeFirstProbe(command).kilobytes).toBeLessThan(400);

@@ -1,9 +1,9 @@
 import { type Answer, isYes, type Status } from '../../cli/answer';
 import { shapeOf } from '../../cli/formats';
-import { type CommonOptions, formatOf } from '../../cli/options';
+import { type CommonOptions, formatOf, isReplay } from '../../cli/options';
 import { withinDeadline, withTimeToAnswer } from '../../collect/io/within-deadline';
 import { answerListing, type Listing } from '../../inspection/listing';
-import { isReplay, obtainSnapshot } from '../../inspection/source';
+import { obtainSnapshot } from '../../inspection/source';
 import { paragraph } from '../../render/blocks';
 import type { Subject } from '../../render/view';
 import { InputError } from '../../snapshot/input-error';

@@ -2,7 +2,6 @@ import { InvalidArgumentError, Option } from 'commander';
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
 import { adding, asArgumentParser } from '../../cli/options';
 import { familyIds } from '../../snapshot/families';
-import { runCheck } from './run';
 import { flagSettings, kebabCase, type Settings, valueSettings } from './settings';
 
 /** Letting the last one win would silently drop a requirement. */
@@ -41,5 +40,5 @@ export const check: CommandDefinition<Settings & { config?: string }> = {
     ['check --peers --feature graphs,ipc', 'by trying them'],
     ['check --min-cuda 12.4 --format github', 'for GitHub Actions'],
   ],
-  run: runCheck,
+  run: async (options) => (await import('./run')).runCheck(options),
 };

@@ -1,6 +1,7 @@
 import type { Answer } from '../../cli/answer';
 import { commandDeadline } from '../../cli/deadline';
 import { type CommonOptions, noticeUnknownIds } from '../../cli/options';
+import { readWholeInput } from '../../collect/io/input';
 import type { Plan } from '../../collect/plan';
 import { topics as allTopics, type Topic } from '../../diagnose/rule';
 import { driverPlan, examine, wholePlan } from '../../inspection/examine';
@@ -17,10 +18,7 @@ const withPython = allTopics.filter((topic) => topic !== 'setup');
 async function readConfig({ config, from, timeout }: Options): Promise<Config> {
   if (config === undefined) return {};
   if (config === '-' && from === '-') throw new InputError('--config and --from cannot both read standard input');
-  const [{ readWholeInput }, { parseConfig }] = await Promise.all([
-    import('../../collect/io/input'),
-    import('./config'),
-  ]);
+  const { parseConfig } = await import('./config');
   const { name, text } = await readWholeInput(config, commandDeadline(timeout), 1);
   const parsed = parseConfig(text, name);
   await noticeUnknownIds(parsed.ignore);

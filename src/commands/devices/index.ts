@@ -1,6 +1,7 @@
 import { Option } from 'commander';
 import { type CommandDefinition, listingOptions } from '../../cli/definition';
-import { type Listing, runListing, sectionOf } from '../../inspection/listing';
+import type { Listing } from '../../inspection/listing';
+import { runListing, sectionOf } from '../../inspection/run-listing';
 
 const devicesListing: Listing = {
   command: 'devices',

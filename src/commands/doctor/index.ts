@@ -1,9 +1,7 @@
 import { Option } from 'commander';
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
-import { forbidWithPid, pidOption } from '../../cli/options';
+import { forbidWithPid, isReplay, pidOption } from '../../cli/options';
 import { topics } from '../../diagnose/rule';
-import { examine, wholePlan } from '../../inspection/examine';
-import { isReplay } from '../../inspection/source';
 import { InputError } from '../../snapshot/input-error';
 
 export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
@@ -29,6 +27,7 @@ export const doctor: CommandDefinition<{ import?: true; pid?: number }> = {
   ],
   async run(options) {
     if (options.import && isReplay(options)) throw new InputError('--import needs this machine, not a snapshot');
+    const { examine, wholePlan } = await import('../../inspection/examine');
     const plan = { ...wholePlan, imports: options.import };
     if (options.pid !== undefined) {
       forbidWithPid(options);

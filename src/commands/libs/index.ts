@@ -1,6 +1,7 @@
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
 import { forbidWithPid, pidOption } from '../../cli/options';
-import { type Listing, runListing, sectionOf } from '../../inspection/listing';
+import type { Listing } from '../../inspection/listing';
+import { runListing, sectionOf } from '../../inspection/run-listing';
 
 const libsListing: Listing = {
   command: 'libs',

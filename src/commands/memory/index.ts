@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import { type CommandDefinition, listingOptions } from '../../cli/definition';
 import { parseSeconds } from '../../cli/options';
-import { type Listing, runListing, sectionOf } from '../../inspection/listing';
+import type { Listing } from '../../inspection/listing';
+import { runListing, sectionOf } from '../../inspection/run-listing';
 
 const memoryListing: Listing = {
   command: 'memory',

@@ -1,10 +1,10 @@
 import type { TextAnswer } from '../../cli/answer';
 import { showFrames } from '../../cli/live/loop';
 import { streamDisplay } from '../../cli/live/stream';
-import type { CommonOptions } from '../../cli/options';
+import { type CommonOptions, isReplay } from '../../cli/options';
 import { answerListing, type Listing } from '../../inspection/listing';
 import { Monitor } from '../../inspection/monitor';
-import { isReplay, planFor, probeSettings } from '../../inspection/source';
+import { planFor, probeSettings } from '../../inspection/source';
 import { isCutShort } from '../../snapshot/fault';
 import type { Finding } from '../../snapshot/finding';
 import { InputError } from '../../snapshot/input-error';

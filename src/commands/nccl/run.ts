@@ -1,7 +1,8 @@
 import { type Answer, errorsAmong, type TextAnswer } from '../../cli/answer';
+import { isReplay } from '../../cli/options';
 import { forbidPassive } from '../../inspection/run-workloads';
 import { chosenGpus } from '../../inspection/selection';
-import { isReplay, obtainSnapshot } from '../../inspection/source';
+import { obtainSnapshot } from '../../inspection/source';
 import { examineWorkload, verdictAnswer } from '../../inspection/workload-verdict';
 import { machineOf } from '../../machine';
 import { usableDevices } from '../../machine/cuda-devices';

@@ -1,8 +1,8 @@
 import type { Answer } from '../../cli/answer';
-import type { CommonOptions } from '../../cli/options';
+import { type CommonOptions, isReplay } from '../../cli/options';
 import { answerListing, type Listing } from '../../inspection/listing';
 import { withOnly } from '../../inspection/run-workloads';
-import { isReplay, obtainSnapshot } from '../../inspection/source';
+import { obtainSnapshot } from '../../inspection/source';
 import { checkWrappedUsage, observedAnswer, runObserved } from '../../inspection/wrapped-program';
 import { note } from '../../render/blocks';
 import { InputError } from '../../snapshot/input-error';

@@ -2,7 +2,7 @@ import { type Answer, isYes } from '../../cli/answer';
 import type { CommonOptions } from '../../cli/options';
 import type { FrameworkName } from '../../diagnose/install/names';
 import { targetsOf } from '../../diagnose/rules/frameworks/support/gpus-and-driver';
-import { runListing } from '../../inspection/listing';
+import { runListing } from '../../inspection/run-listing';
 import type { Subject } from '../../render/view';
 import { recommendView } from './view';
 

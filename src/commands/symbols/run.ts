@@ -1,11 +1,10 @@
 import { type Answer, errorsAmong, type Status } from '../../cli/answer';
 import { commandDeadline } from '../../cli/deadline';
-import { type CommonOptions, formatOf } from '../../cli/options';
+import { type CommonOptions, formatOf, isReplay } from '../../cli/options';
 import { markIgnored, statusOf } from '../../inspection/findings';
 import {
   boundedIfReplay,
   boundedView,
-  isReplay,
   obtainSnapshot,
   probeSettings,
   requireNamedPython,

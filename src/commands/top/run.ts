@@ -2,11 +2,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { TextAnswer } from '../../cli/answer';
 import { type Display, showFrames } from '../../cli/live/loop';
 import { canRedraw, streamDisplay } from '../../cli/live/stream';
-import type { CommonOptions } from '../../cli/options';
+import { type CommonOptions, isReplay } from '../../cli/options';
 import { formatAnswer } from '../../cli/output';
 import { protectInputs } from '../../collect/io/save';
 import { Monitor } from '../../inspection/monitor';
-import { isReplay, obtainSnapshot, planFor, probeSettings } from '../../inspection/source';
+import { obtainSnapshot, planFor, probeSettings } from '../../inspection/source';
 import { fileDisplay, screenDisplay } from './displays';
 import { Frames, type TopAnswer, topListing } from './frames';
 

@@ -1,5 +1,6 @@
 import { type CommandDefinition, listingOptions, toolkitOptions } from '../../cli/definition';
-import { type Listing, runListing, sectionOf } from '../../inspection/listing';
+import type { Listing } from '../../inspection/listing';
+import { runListing, sectionOf } from '../../inspection/run-listing';
 
 const versionsListing: Listing = {
   command: 'versions',

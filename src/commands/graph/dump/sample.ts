@@ -1,9 +1,9 @@
 import type { Answer } from '../../../cli/answer';
-import type { CommonOptions } from '../../../cli/options';
+import { type CommonOptions, isReplay } from '../../../cli/options';
 import { withDumpPrefix } from '../../../collect/io/dump-folder';
 import type { Plan } from '../../../collect/plan';
 import { answerListing, type Listing } from '../../../inspection/listing';
-import { isReplay, obtainSnapshot } from '../../../inspection/source';
+import { obtainSnapshot } from '../../../inspection/source';
 import { InputError } from '../../../snapshot/input-error';
 import { field, known, notCollected, wasCollected } from '../../../snapshot/reading';
 import { readGraphs } from '../read-files';

@@ -7,6 +7,7 @@ import { nvmlCannotAnswer } from '../collect/follow-up';
 import type { Plan } from '../collect/plan';
 import { lingeringProbes, ProbeProcess } from '../collect/probe-process';
 import { type ProbeSettings, type Runner, withRunner } from '../collect/runner';
+import { keepHeapSmall } from '../host/own-heap';
 import { machineOf } from '../machine';
 import { isCutShort } from '../snapshot/fault';
 import type { Finding } from '../snapshot/finding';
@@ -75,6 +76,7 @@ export class Monitor {
    */
   async sample(lastFindings: Finding[] = []): Promise<Snapshot | undefined> {
     if (this.atFault === 'ends' && this.previous?.faults.some(isCutShort)) this.previous = undefined;
+    keepHeapSmall();
     this.doubtOldVerdict(lastFindings);
     if (this.isOutdated) {
       await this.probe?.end();

@@ -1,5 +1,6 @@
 import { bind } from '../../cuda/ffi/bind';
 import type { Library } from '../../cuda/ffi/library';
+import { keepHeapSmall } from '../../host/own-heap';
 import { pending, type Task } from '../../snapshot/probe-protocol';
 import { field, isKnown, mapReading, notCollected, type Reading } from '../../snapshot/reading';
 import type { NvmlDevice, NvmlSection } from '../../snapshot/schema';
@@ -73,6 +74,7 @@ export function probeNvml(probe: Probe, task: NvmlTask): void {
   const outline: NvmlSection = { library: pending, init: pending, ...afterInit };
   probe.results.set('nvml', outline);
 
+  keepHeapSmall();
   opened ??= open(probe);
   if (!isKnown(opened)) {
     section.fail(outline, opened);

@@ -35,7 +35,8 @@ export class Place<T> {
   }
 }
 
-const pythonPackage = /^.*\/(?:site|dist)-packages\/[^/]+/;
+const pythonPackage = /^.*\/(?:site|dist)-packages(?:(?=\/[^/]+\.dist-info(?:\/|$))|\/[^/]+)/;
+const longestSilenceSeconds = 0.1;
 
 /** Sends results to the CLI. Writes are synchronous, so whatever came before a hang or a crash has arrived. */
 export class Reporter {
@@ -43,6 +44,7 @@ export class Reporter {
   deviceIndex: number | null = null;
   private unsent = '';
   private pathBeingRead: string | undefined;
+  private announcedAt = 0;
 
   /** Values wait for the next announcement: nothing risky happens before it. */
   readonly results = new Place<ProbeResults>([], (path, value) => {
@@ -51,14 +53,20 @@ export class Reporter {
 
   /**
    * Each record wakes the CLI. So a file is announced once for all that it is asked in a row, and the folder of a
-   * Python package stands for its files, which can be hundreds.
+   * Python package stands for its files, which can be hundreds. A site folder stands for the metadata of its packages.
    */
   readonly announce = ({ kind, name }: Activity): void => {
     const path = kind === 'read' ? (pythonPackage.exec(name)?.[0] ?? name) : undefined;
-    if (path !== undefined && path === this.pathBeingRead && this.unsent === '') return;
+    if (path !== undefined && path === this.pathBeingRead && this.unsent === '' && !this.isOverdue) return;
     this.send({ activity: { kind, name: path ?? name }, deviceIndex: this.deviceIndex });
     this.pathBeingRead = path;
+    this.announcedAt = process.uptime();
   };
+
+  /** Many slow reads under one announcement would pass for one read that hangs. */
+  private get isOverdue(): boolean {
+    return process.uptime() - this.announcedAt > longestSilenceSeconds;
+  }
 
   send(record: ProbeRecord): void {
     const bytes = Buffer.from(`${this.unsent}${JSON.stringify(record)}\n`);

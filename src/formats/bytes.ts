@@ -24,7 +24,7 @@ export interface Region {
 export type Parser<T = void> = Generator<Region, T, Buffer>;
 
 /** A parser of headers asks for a few bytes at a time, and mostly next for those that follow. */
-const readAheadBytes = 1024;
+const readAheadBytes = 4096;
 
 /** Runs a parser over a whole file. */
 export function parse<T, Rest extends unknown[]>(

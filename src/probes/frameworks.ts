@@ -1,4 +1,4 @@
-import { packagesThatCompile, readCompilers } from '../host/compilers';
+import { compilingOf, readCompilers } from '../host/compilers';
 import { locateFrameworks, readBases, readFrameworks } from '../host/frameworks';
 import { readPackages } from '../host/packages';
 import { Examiner } from '../host/packages/examiner';
@@ -25,10 +25,7 @@ export function probeFrameworks({ host, request, results }: Probe): void {
 }
 
 function packagesIn(examiner: Examiner) {
-  const bases = readBases(examiner);
-  const parts = [...bases.values()].flatMap(({ packages }) => packages);
-  const builders = packagesThatCompile(examiner, parts).map(({ own }) => own.name);
-  return readPackages(examiner, bases, builders);
+  return readPackages(examiner, readBases(examiner), (own) => compilingOf(examiner, own) !== undefined);
 }
 
 export function probePackages({ host, request, results }: Probe): void {

@@ -119,15 +119,11 @@ function assemblersOfXla(tools: Tools, framework: Framework): Builder['assembler
   return assemblersAt(tools.host, [...new Set(paths.flatMap((path) => path ?? []))]);
 }
 
-/** The packages that compile at first use, apart from the frameworks' own `parts`. */
-export function packagesThatCompile(examiner: Examiner, parts: Package[]) {
-  return [...examiner.installed.byName.values()]
-    .filter((own) => !parts.includes(own))
-    .flatMap((own) => {
-      const habits = habitsOf(examiner, own);
-      const assemblers = own.isImportable ? ownAssemblersOf(examiner.host, own) : undefined;
-      return habits || assemblers ? { own, habits, assemblers } : [];
-    });
+/** How a package that is no part of a framework compiles at first use. Undefined if it does not. */
+export function compilingOf(examiner: Examiner, own: Package) {
+  const habits = habitsOf(examiner, own);
+  const assemblers = own.isImportable ? ownAssemblersOf(examiner.host, own) : undefined;
+  return habits || assemblers ? { own, habits, assemblers } : undefined;
 }
 
 function buildersIn(tools: Tools, { examiner, frameworks, parts }: Installation): Builder[] {
@@ -138,12 +134,15 @@ function buildersIn(tools: Tools, { examiner, frameworks, parts }: Installation)
       const assemblers = assemblersOfXla(tools, framework);
       return lack || assemblers ? { name: framework.name, lacks: lack ? [lack] : [], assemblers } : [];
     });
-  const ofPackages = packagesThatCompile(examiner, parts).map(
-    ({ own, habits, assemblers }): Builder => ({
-      ...(habits ? builderOf(tools, examiner, own, habits) : { name: own.name, lacks: [] }),
-      assemblers,
-    }),
-  );
+  const others = [...examiner.installed.byName.values()].filter((own) => !parts.includes(own));
+  const ofPackages = others
+    .flatMap((own) => compilingOf(examiner, own) ?? [])
+    .map(
+      ({ own, habits, assemblers }): Builder => ({
+        ...(habits ? builderOf(tools, examiner, own, habits) : { name: own.name, lacks: [] }),
+        assemblers,
+      }),
+    );
   // PyTorch builds a program's own extensions with ninja. One that came with another package tells nothing.
   const ninja = examiner.installed.byName.get('ninja');
   const mayBuildOwn =

@@ -50,17 +50,21 @@ function importsOfFrameworks(examiner: Examiner) {
       ({ name, root }) =>
         (reader.packages.test(name) || name === reader.name) && (root === site || name !== build.wheel?.name),
     );
-    const imported = build.needs && host.platform === 'linux' ? importInFiles(examiner, build.needs) : undefined;
-    return { name: reader.name, build, packages, imported };
+    let imported: ReturnType<typeof importInFiles> | undefined;
+    const importOnce = () => {
+      if (build.needs && host.platform === 'linux') imported ??= importInFiles(examiner, build.needs);
+      return imported;
+    };
+    return { name: reader.name, build, packages, importOnce };
   });
 }
 
 /** What each framework has loaded by the time that another package's code is loaded. */
 export function readBases(examiner: Examiner): Map<string, Base> {
   return new Map(
-    importsOfFrameworks(examiner).map(({ name, build, packages, imported }) => [
+    importsOfFrameworks(examiner).map(({ name, build, packages, importOnce }) => [
       name,
-      { process: imported?.process, cuda: known(build.cuda) ?? undefined, packages },
+      { process: () => importOnce()?.process, cuda: known(build.cuda) ?? undefined, packages },
     ]),
   );
 }
@@ -69,7 +73,8 @@ export function readBases(examiner: Examiner): Map<string, Base> {
 export function readFrameworks(examiner: Examiner): { frameworks: Framework[]; parts: Package[] } {
   const { host, python, disk } = examiner;
   const imports = importsOfFrameworks(examiner);
-  const frameworks = imports.map(({ name, build, packages, imported }): Framework => {
+  const frameworks = imports.map(({ name, build, packages, importOnce }): Framework => {
+    const imported = importOnce();
     const { wheel, needs, mainLibraries = [] } = build;
     const installer = installerOf(host, python, wheel);
     const damage = damageAmong(host, mainLibraries, installer);

@@ -1,6 +1,6 @@
 import { releaseOfDriverCall } from '../../cuda/tables/driver-releases';
 import { parse } from '../../formats/bytes';
-import { hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
+import { type Demand, hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
 import { known } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
 import type { HostContext } from '../context';
@@ -43,9 +43,10 @@ function likelyOwner(symbol: string, sonames: string[]): string | undefined {
   );
 }
 
-/** Finds what a library asks of others and does not get. Each file's exports are read once. */
+/** Finds what a library asks of others and does not get. Each file's exports and imports are read once. */
 export class SymbolCheck {
   private readonly offers = new Map<string, Offer | undefined>();
+  private readonly demands = new Map<string, Demand | undefined>();
 
   constructor(private readonly host: HostContext) {}
 
@@ -59,7 +60,7 @@ export class SymbolCheck {
 
   /** `nearby` gives further files that may have been loaded for all to see, and is asked only about a symbol that is missing. */
   lackOf(file: Entry, process: LinkMap, nearby: () => Entry[]): Lack | undefined {
-    const demand = known(withFile(this.host, file.path, (open) => parse(open, readDemand)));
+    const demand = this.demandOf(file);
     if (!demand) return undefined;
     for (const { soname, version } of demand.versions) {
       const [provider, lack] = [process.fileOf(soname), { symbol: version, soname, kind: 'version' } as const];
@@ -102,6 +103,12 @@ export class SymbolCheck {
         const offer = offers[place];
         return !offer || offer.hasSymbol(hash);
       });
+  }
+
+  private demandOf({ identity, path }: Entry): Demand | undefined {
+    if (!this.demands.has(identity))
+      this.demands.set(identity, known(withFile(this.host, path, (file) => parse(file, readDemand))));
+    return this.demands.get(identity);
   }
 
   private offerOf({ identity, path }: Entry): Offer | undefined {

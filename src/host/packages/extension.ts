@@ -18,7 +18,7 @@ import { isMarkedForGpu } from './ties';
 
 /** A framework that is imported before the package's libraries are loaded. */
 export interface Base {
-  process: LinkMap | undefined;
+  process(): LinkMap | undefined;
   cuda: string | undefined;
   packages: Package[];
 }
@@ -97,7 +97,7 @@ export class ExtensionReader {
 
   private load(root: Entry): Loaded {
     const { examiner } = this;
-    const before = this.bases.flatMap(({ process }) => process ?? []);
+    const before = this.bases.flatMap((base) => base.process() ?? []);
     const process = examiner.startProcess({ last: (soname) => this.foundByPackage(soname) }, before);
     const wasLoaded = new Set([...process.links].flatMap(([soname, { route }]) => (route ? soname : [])));
     const sonames = process.load(root);

@@ -37,7 +37,7 @@ class PackageReader {
     this.ties = new TieFinder(examiner);
   }
 
-  read(own: Package, compiles: boolean): InstalledPackage | undefined {
+  read(own: Package, compiles: (own: Package) => boolean): InstalledPackage | undefined {
     const { host, python, installed } = this.examiner;
     const { framework, files, usesCuda } = this.survey(own);
     // A package with a part for each of several frameworks loads only those of the installed ones.
@@ -55,7 +55,7 @@ class PackageReader {
     const required = own.requirements.filter(({ condition }) => condition !== 'extra').map(({ name }) => name);
     // A library that was cut short no longer shows what it links to.
     const hidesItsTies = () => required.some((name) => this.frameworks.has(name)) && this.largestOf(own)?.isCutShort;
-    const isConcerned = framework || tied.length > 0 || isCpuBuild || hides || compiles || hidesItsTies();
+    const isConcerned = framework || tied.length > 0 || isCpuBuild || hides || hidesItsTies() || compiles(own);
     const bindings = tied.length === 0 ? bindingsBeyondDriver(this.examiner, own) : undefined;
     if (!isConcerned && !bindings && !(own.nativeFiles.length > 0 && isMarkedForGpu(own))) return undefined;
 
@@ -200,16 +200,14 @@ class PackageReader {
   }
 }
 
-/** Each installed package that has CUDA code, links to a framework or is among `builders`. `frameworks` have been examined already. */
+/** Each installed package that has CUDA code, links to a framework or `compiles`. `frameworks` have been examined already. */
 export function readPackages(
   examiner: Examiner,
   frameworks: Map<string, Base>,
-  builders: string[] = [],
+  compiles: (own: Package) => boolean = () => false,
 ): Reading<InstalledPackage[]> {
   const reader = new PackageReader(examiner, frameworks);
-  const packages = [...examiner.installed.byName.values()].flatMap(
-    (each) => reader.read(each, builders.includes(each.name)) ?? [],
-  );
+  const packages = [...examiner.installed.byName.values()].flatMap((each) => reader.read(each, compiles) ?? []);
   // A list that was cut short would pass the packages that it leaves out.
   return packages.length > maxPackages
     ? unavailable('failed', `more than the limit of ${maxPackages} packages use CUDA`)

@@ -9,7 +9,7 @@ import { report, reportRatio } from './report';
 
 export function benchDoctor() {
   const commands = [cli('doctor'), cli('check'), ['python3', '-m', 'torch.utils.collect_env']];
-  const [doctorMs, checkMs, collectEnvMs] = interleavedMedians(commands, { pauseMs: 200, rounds: 3 });
+  const [doctorMs, checkMs, collectEnvMs] = interleavedMedians(commands, { pauseMs: 200, rounds: 7 });
   reportRatio('doctor / torch.utils.collect_env', doctorMs, collectEnvMs, 1 / 8);
   reportRatio('check / torch.utils.collect_env', checkMs, collectEnvMs, 1 / 10);
   report('largest process of doctor', peakMegabytes(commands[0], cleanEnv), 200, ' MB');

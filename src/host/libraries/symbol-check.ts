@@ -1,5 +1,5 @@
 import { releaseOfDriverCall } from '../../cuda/tables/driver-releases';
-import { parse } from '../../formats/bytes';
+import { type Parser, parse, type Region } from '../../formats/bytes';
 import { type Demand, hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
 import { known } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
@@ -43,12 +43,24 @@ function likelyOwner(symbol: string, sonames: string[]): string | undefined {
   );
 }
 
-/** Finds what a library asks of others and does not get. Each file's exports and imports are read once. */
-export class SymbolCheck {
-  private readonly offers = new Map<string, Offer | undefined>();
-  private readonly demands = new Map<string, Demand | undefined>();
+/** Parses each file once, under whichever of its names. Undefined for one that cannot be read. */
+function onceForEachFile<T>(host: HostContext, parser: (whole: Region) => Parser<T | undefined>) {
+  const parsed = new Map<string, T | undefined>();
+  return ({ identity, path }: Entry): T | undefined => {
+    if (!parsed.has(identity)) parsed.set(identity, known(withFile(host, path, (file) => parse(file, parser))));
+    return parsed.get(identity);
+  };
+}
 
-  constructor(private readonly host: HostContext) {}
+/** Finds what a library asks of others and does not get. */
+export class SymbolCheck {
+  private readonly offerOf: (file: Entry) => Offer | undefined;
+  private readonly demandOf: (file: Entry) => Demand | undefined;
+
+  constructor(host: HostContext) {
+    this.offerOf = onceForEachFile(host, readOffer);
+    this.demandOf = onceForEachFile(host, readDemand);
+  }
 
   /** A file whose tables cannot be read may have anything. */
   has(file: Entry, { symbol, kind }: Pick<Lack, 'symbol' | 'kind'>): boolean {
@@ -103,17 +115,5 @@ export class SymbolCheck {
         const offer = offers[place];
         return !offer || offer.hasSymbol(hash);
       });
-  }
-
-  private demandOf({ identity, path }: Entry): Demand | undefined {
-    if (!this.demands.has(identity))
-      this.demands.set(identity, known(withFile(this.host, path, (file) => parse(file, readDemand))));
-    return this.demands.get(identity);
-  }
-
-  private offerOf({ identity, path }: Entry): Offer | undefined {
-    if (!this.offers.has(identity))
-      this.offers.set(identity, known(withFile(this.host, path, (file) => parse(file, readOffer))));
-    return this.offers.get(identity);
   }
 }

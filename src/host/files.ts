@@ -47,9 +47,8 @@ export function inspect<T>(host: HostContext, path: string, ask: (path: string) 
 export function withFile<T>(host: HostContext, path: string, use: (file: OpenFile) => Reading<T>): Reading<T> {
   return inspect(host, path, () => {
     // Opening a device can have effects of its own, so look first.
-    const status = statSync(path);
-    if (!status.isFile()) return unavailable('failed', `${path} is not a regular file`);
-    const file = openFile(path, status.size);
+    if (!statSync(path).isFile()) return unavailable('failed', `${path} is not a regular file`);
+    const file = openFile(path);
     try {
       return use(file);
     } finally {
@@ -59,11 +58,11 @@ export function withFile<T>(host: HostContext, path: string, use: (file: OpenFil
 }
 
 /** For a path known to be a regular file, and a caller that must wait between reads. Unlike the rest here, it throws. */
-export function openFile(path: string, size?: number): OpenFile & { close(): void } {
+export function openFile(path: string): OpenFile & { close(): void } {
   // O_NONBLOCK covers a FIFO swapped in since the path was looked at.
   const descriptor = openSync(path, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
   return {
-    size: size ?? fstatSync(descriptor).size,
+    size: fstatSync(descriptor).size,
     read: (position, length) => fill(descriptor, position, length),
     close: () => closeSync(descriptor),
   };

@@ -57,8 +57,7 @@ function readPackage(host: HostContext, wheel: Distribution, claimed: Set<string
     topSources: files
       .filter(({ path, size }) => size !== 0 && topSource.test(path))
       .slice(0, maxTopSources)
-      // There are thousands of these, and `join` is slow.
-      .map(({ path }) => `${root}/${path}`),
+      .map(({ path }) => join(root, path)),
     isImportable: files.some(isModule) || native.some(({ path }) => nativeModule.test(path)),
     ...(sources.length > 0 && { sources: sources.some((path) => /cuda|nvidia|\.cu$/.test(path)) ? 'cuda' : 'other' }),
     assemblers: paths.filter((path) => /\/bin\/ptxas[\w-]*(?:\.exe)?$/.test(path)).slice(0, 4),

@@ -1,6 +1,7 @@
 import { activityProperties } from '../machine/activity';
 import { type Gpu, type Instance, instanceIdentityOf } from '../machine/gpu';
-import { properties, type Unit } from '../machine/properties';
+import { properties } from '../machine/properties';
+import type { Unit } from '../machine/property';
 import type { Labels, Metric } from '../render/prometheus';
 import type { Subject } from '../render/view';
 import { field, known } from '../snapshot/reading';

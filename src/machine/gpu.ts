@@ -69,3 +69,16 @@ export function memoryOf(gpu: Gpu, { systemMemory }: Snapshot) {
     shared: isShared ? systemMemory : null,
   };
 }
+
+export function instanceRecord(instance: Instance, isDetailed: boolean) {
+  const { nvml, cuda } = instance;
+  return {
+    ...instanceIdentityOf(instance),
+    cudaIndex: field(cuda, 'index'),
+    multiprocessors: firstKnown(field(cuda, 'multiprocessors'), field(nvml, 'multiprocessors')),
+    memory: { ...memoryFigures(field(nvml, 'memory')), cudaTotalBytes: field(cuda, 'totalBytes') },
+    ...(isDetailed && { attributes: field(cuda, 'attributes') }),
+  };
+}
+
+export type InstanceRecord = ReturnType<typeof instanceRecord>;

@@ -1,6 +1,5 @@
 import { type AttributeName, attributePrefix } from '../cuda/tables/attributes';
 import { computeModeNames, throttleReasonNames } from '../cuda/tables/nvml-enums';
-import { formatBytes } from '../snapshot/bytes';
 import {
   field,
   firstKnown,
@@ -11,76 +10,10 @@ import {
   type Reading,
   unavailable,
 } from '../snapshot/reading';
-import type { NvmlDevice, Snapshot, SystemMemory } from '../snapshot/schema';
+import type { NvmlDevice, Snapshot } from '../snapshot/schema';
 import { architectureOf } from './architecture';
-import { type Gpu, type Instance, instanceIdentityOf, memoryFigures, memoryOf, sharesSystemMemory } from './gpu';
-
-/** The value of each type that a row can name. Types are names, so that no listing has to load valibot. */
-interface Values {
-  count: number;
-  integer: number;
-  measure: number;
-  flag: boolean;
-  text: string;
-  texts: string[];
-  systemMemory: SystemMemory | null;
-  instances: InstanceRecord[];
-  attributes: Record<string, Reading<number>>;
-}
-
-export type ValueType = keyof Values;
-
-const units = {
-  bytes: (value: number) => `${formatBytes(value)} (${value} bytes)`,
-  bits: (value: number) => `${value} bits`,
-  percent: (value: number) => `${value}%`,
-  celsius: (value: number) => `${Math.round(value)}°C`,
-  watts: (value: number) => `${Math.round(value)} W`,
-  megahertz: (value: number) => `${value} MHz`,
-  gigabytesPerSecond: (value: number) => `${Math.round(value)} GB/s`,
-};
-
-export type Unit = keyof typeof units;
-export type Section = 'identity' | 'memory' | 'state' | 'health';
-export type FactGroup = 'model' | 'health' | 'link' | 'mode' | 'setting';
-
-type Text = Reading<string>;
-
-/** A group, and a rank in it. Rows without a rank come last, in the order of the table. */
-type Place<Group> = readonly [group: Group, rank?: number];
-
-interface Row<Type extends ValueType> {
-  label: string;
-  type: Type;
-  unit?: Unit;
-  /** Undefined leaves the key out, which only a row with `isOptional` may do. */
-  read(gpu: Gpu, snapshot: Snapshot, isDetailed: boolean): Reading<Values[Type]> | undefined;
-  isOptional?: true;
-  /** Whether `devices` gives the property without --all. */
-  isBrief?: true;
-  /** Where the property's line stands in `devices --all`, or how its value joins the line of the row above. */
-  line?: Place<Section> | ((above: Text, own: Text) => Text);
-  /** The property's CSV columns, where they are not just its key. */
-  columns?: readonly string[];
-  /** The key's description in the JSON Schema and in the API's types. */
-  description?: string;
-  /** Its name in Prometheus, between `cuda_inspect_gpu_` and the unit. A counter's ends in `_total`. */
-  metric?: string;
-  /** The texts that a list can hold. Each is a series, which is 0 while the list lacks it. */
-  choices?: readonly string[];
-  /** How `diff` compares the property. Leave this out if healthy machines of one kind may differ in it. */
-  diff?: {
-    id: string;
-    place: Place<FactGroup>;
-    /** The title that `diff` shows in place of the label. */
-    title?: string;
-    /** The text that `diff` compares in place of the row's value in its unit. */
-    read?(gpu: Gpu): Text;
-    isForWindowsDriver?: true;
-  };
-}
-
-type Property = { [Type in ValueType]: Row<Type> }[ValueType];
+import { type Gpu, instanceRecord, memoryOf, sharesSystemMemory } from './gpu';
+import type { Property, Text } from './property';
 
 const nvml =
   <Key extends keyof NvmlDevice>(key: Key) =>
@@ -145,19 +78,6 @@ function computeModeOf(gpu: Gpu): Text {
   const fromCuda = mapReading(attributeOf(gpu, 'COMPUTE_MODE'), (mode) => computeModeNames[mode] ?? String(mode));
   return firstKnown(field(gpu.nvml, 'computeMode'), fromCuda);
 }
-
-function instanceRecord(instance: Instance, isDetailed: boolean) {
-  const { nvml, cuda } = instance;
-  return {
-    ...instanceIdentityOf(instance),
-    cudaIndex: field(cuda, 'index'),
-    multiprocessors: firstKnown(field(cuda, 'multiprocessors'), field(nvml, 'multiprocessors')),
-    memory: { ...memoryFigures(field(nvml, 'memory')), cudaTotalBytes: field(cuda, 'totalBytes') },
-    ...(isDetailed && { attributes: field(cuda, 'attributes') }),
-  };
-}
-
-export type InstanceRecord = ReturnType<typeof instanceRecord>;
 
 const atMost = (now: Text, most: Text): Text =>
   isKnown(most) ? `${isKnown(now) ? `${now}, ` : ''}at most ${most}` : now;
@@ -283,43 +203,4 @@ export const properties = Object.entries<Property>(table).map(([key, row]) => ({
 
 export const briefProperties = properties.filter(({ isBrief }) => isBrief);
 
-/** Turns keys such as `power.drawWatts` into objects within objects. */
-type Nested<Flat> = {
-  [Key in keyof Flat as Key extends `${infer Outer}.${string}` ? Outer : Key]: Key extends `${infer Outer}.${string}`
-    ? { [Other in keyof Flat as Other extends `${Outer}.${infer Inner}` ? Inner : never]: Flat[Other] }
-    : Flat[Key];
-};
-
-type Table = typeof table;
-
-/** The JSON of one GPU without --all. */
-export type GpuRecord = Nested<{
-  [Key in keyof Table as Table[Key] extends { isBrief: true } ? Key : never]: ReturnType<Table[Key]['read']>;
-}>;
-
-/** The JSON of one GPU. With `isDetailed` it has every property. */
-export function recordOf(gpu: Gpu, snapshot: Snapshot, isDetailed = false): GpuRecord {
-  const record: Record<string, unknown> = {};
-  for (const { key, read } of isDetailed ? properties : briefProperties) {
-    const [outer = key, inner] = key.split('.');
-    const value = read(gpu, snapshot, isDetailed);
-    record[outer] = inner ? Object.assign(record[outer] ?? {}, { [inner]: value }) : value;
-  }
-  // The compiler cannot follow keys that are split at run time.
-  return record as GpuRecord;
-}
-
-/** A value in words, with its unit. */
-export function textOf(value: unknown, unit: Property['unit'], flagText: (isOn: boolean) => string): Text {
-  return mapReading(value, () => {
-    if (typeof value === 'boolean') return flagText(value);
-    if (Array.isArray(value)) return value.join(', ') || 'none';
-    return unit && typeof value === 'number' ? units[unit](value) : String(value);
-  });
-}
-
-/** The items that have a place in the group, by rank. */
-export function placedIn<Group, Item extends { place: Place<Group> }>(group: Group, items: Item[]): Item[] {
-  const rank = ({ place }: Item) => place[1] ?? Number.MAX_SAFE_INTEGER;
-  return items.filter(({ place }) => place[0] === group).sort((left, right) => rank(left) - rank(right));
-}
+export type Table = typeof table;

@@ -4,20 +4,15 @@ import {
   attributePrefix,
   deviceAttributes,
 } from '../../cuda/tables/attributes';
-import type { Gpu } from '../../machine/gpu';
-import {
-  type GpuRecord,
-  type InstanceRecord,
-  placedIn,
-  properties,
-  type Section,
-  textOf,
-} from '../../machine/properties';
+import type { Gpu, InstanceRecord } from '../../machine/gpu';
+import { properties } from '../../machine/properties';
+import { placedIn, type Section, textOf } from '../../machine/property';
 import { type Block, type Cell, cell, fields, heading } from '../../render/blocks';
 import { yesOrNo } from '../../render/units';
 import { formatBytes } from '../../snapshot/bytes';
 import { field, isKnown, known, type Reading } from '../../snapshot/reading';
 import type { Snapshot } from '../../snapshot/schema';
+import type { GpuRecord } from './record';
 
 const groupTitles: Record<AttributeGroup | 'newer', string> = {
   execution: 'Execution limits',

@@ -1,5 +1,6 @@
 import * as v from 'valibot';
-import { properties, type ValueType } from '../../machine/properties';
+import { properties } from '../../machine/properties';
+import type { ValueType } from '../../machine/property';
 import { described, gpuMemory, instanceIdentity, memoryFigures, texts } from '../../machine/schema-parts';
 import { count, flag, integer, measure, reading, text } from '../../snapshot/schema/reading';
 

@@ -1,9 +1,9 @@
-import { type Gpu, labelOf } from '../../machine/gpu';
-import type { GpuRecord, InstanceRecord } from '../../machine/properties';
+import { type Gpu, type InstanceRecord, labelOf } from '../../machine/gpu';
 import { type Block, type Cell, type Column, cell, note, table } from '../../render/blocks';
 import { instanceNameCell, nameCell } from '../../render/gpu-summary';
 import { gibibytes } from '../../render/units';
 import { isKnown, known, reasonOf } from '../../snapshot/reading';
+import type { GpuRecord } from './record';
 
 const columns: Column[] = [
   { title: 'CUDA', align: 'right' },

@@ -1,9 +1,10 @@
 import { driverCudaOf, driverVersionOf } from '../../diagnose/driver-versions';
-import { briefProperties, type GpuRecord, properties, recordOf } from '../../machine/properties';
+import { briefProperties, properties } from '../../machine/properties';
 import { note } from '../../render/blocks';
 import type { Subject, View } from '../../render/view';
 import { isKnown, known } from '../../snapshot/reading';
 import { detailBlocks } from './details';
+import { type GpuRecord, recordOf } from './record';
 import { deviceTable } from './table';
 
 const columnsOf = (rows: typeof properties) => rows.flatMap(({ key, columns }) => columns ?? key);

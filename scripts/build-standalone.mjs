@@ -1,6 +1,16 @@
 // Makes one archive that runs on Linux with no Node installed: the package, its dependencies, and the Node that runs this.
 import { execFileSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, renameSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+} from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 
 function fail(message) {
@@ -43,6 +53,10 @@ try {
     cwd: draft,
   });
   renameSync(join(draft, 'archive'), archive);
+  // The documented commands name the archive with a wildcard, which must not also match that of another release.
+  const isStale = (file) => /^cuda-inspect-[\d.]+-linux-/.test(file) && file.endsWith(`-${process.arch}.tar.gz`);
+  for (const file of process.argv[2] ? [] : readdirSync('build').filter(isStale))
+    if (resolve('build', file) !== archive) rmSync(join('build', file));
 } finally {
   rmSync(draft, { recursive: true, force: true });
 }

@@ -10,25 +10,10 @@ export const schedulerVariables: Readonly<Record<string, string>> = {
   _CONDOR_JOB_AD: 'HTCondor',
 };
 
-/** Names, never prefixes: NVIDIA_API_KEY and its like must not reach a snapshot. */
-const allowedVariables = [
-  'CUDA_VISIBLE_DEVICES',
-  'CUDA_DEVICE_ORDER',
-  'CUDA_HOME',
-  'CUDA_PATH',
-  'CUDA_MODULE_LOADING',
-  'CUDA_LAUNCH_BLOCKING',
-  'CUDA_MPS_PIPE_DIRECTORY',
-  'CUDA_FORCE_PTX_JIT',
+/** A snapshot from before 0.2.0 lacks these whether they were set or not. */
+export const variablesAddedIn020 = [
   'CUDA_FORCE_JIT',
-  'CUDA_DISABLE_PTX_JIT',
   'CUDA_DISABLE_JIT',
-  'NVIDIA_VISIBLE_DEVICES',
-  'NVIDIA_DRIVER_CAPABILITIES',
-  'LD_LIBRARY_PATH',
-  'LD_PRELOAD',
-  'VIRTUAL_ENV',
-  'CONDA_PREFIX',
   'PYTORCH_CUDA_ALLOC_CONF',
   'PYTORCH_ALLOC_CONF',
   'TORCH_CUDA_ARCH_LIST',
@@ -56,6 +41,26 @@ const allowedVariables = [
   'CUDACXX',
   'CUDAHOSTCXX',
   'NVCC_CCBIN',
+] as const;
+
+/** Names, never prefixes: NVIDIA_API_KEY and its like must not reach a snapshot. */
+const allowedVariables = [
+  'CUDA_VISIBLE_DEVICES',
+  'CUDA_DEVICE_ORDER',
+  'CUDA_HOME',
+  'CUDA_PATH',
+  'CUDA_MODULE_LOADING',
+  'CUDA_LAUNCH_BLOCKING',
+  'CUDA_MPS_PIPE_DIRECTORY',
+  'CUDA_FORCE_PTX_JIT',
+  'CUDA_DISABLE_PTX_JIT',
+  'NVIDIA_VISIBLE_DEVICES',
+  'NVIDIA_DRIVER_CAPABILITIES',
+  'LD_LIBRARY_PATH',
+  'LD_PRELOAD',
+  'VIRTUAL_ENV',
+  'CONDA_PREFIX',
+  ...variablesAddedIn020,
 ] as const;
 
 export type AllowedVariable = (typeof allowedVariables)[number];

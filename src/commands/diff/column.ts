@@ -12,6 +12,12 @@ export interface Gap {
   why: Unavailable;
 }
 
+/** The values of a fact, with stand-ins where the gaps are. */
+export interface Filled {
+  column: FactValue[];
+  gaps: Gap[];
+}
+
 export interface Column {
   /** Undefined for a machine that has no say. */
   values: FactValue[];
@@ -22,17 +28,17 @@ export interface Column {
   gaps: Gap[];
 }
 
-const gapOf = (fact: Fact, item: string, members: number[], why: unknown): Gap[] =>
+export const gapOf = (fact: Fact, item: string, members: number[], why: unknown): Gap[] =>
   isUnavailable(why) ? [{ fact: fact.id, item: item || null, title: titleOf(fact, item), members, why }] : [];
 
 const isOmitted = ({ isOptional }: Fact, value: FactValue) => Boolean(isOptional) && !wasCollected(value);
 
-const hasFault = ({ isFault }: Fact, value: FactValue) => isFault !== undefined && textsOf(value).some(isFault);
+export const hasFault = ({ isFault }: Fact, value: FactValue) => isFault !== undefined && textsOf(value).some(isFault);
 
-const holders = (column: FactValue[], test: (value: FactValue) => boolean) =>
-  [...column.keys()].filter((member) => test(column[member]));
+export const holders = (column: FactValue[], test: (value: FactValue, member: number) => boolean) =>
+  [...column.keys()].filter((member) => test(column[member], member));
 
-const itemOf = (value: FactValue, item: string): Value | undefined =>
+export const itemOf = (value: FactValue, item: string): Value | undefined =>
   value instanceof Map ? value.get(item) : undefined;
 
 function gapsOf(fact: Fact, column: FactValue[]): Gap[] {
@@ -50,7 +56,7 @@ function gapsOf(fact: Fact, column: FactValue[]): Gap[] {
 }
 
 /** A part of a workload that a machine did not get to is taken to go as it does on the sound others, and is a gap. */
-function withUntriedPartsFilled(fact: Fact, all: FactValue[]): { column: FactValue[]; gaps: Gap[] } {
+function withUntriedPartsFilled(fact: Fact, all: FactValue[]): Filled {
   if (!fact.isOptional) return { column: all, gaps: [] };
   const column = all.map((value) => (value instanceof Map ? new Map(value) : value));
   const items = new Set(column.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])));

@@ -5,6 +5,7 @@ import { type Difference, differencesBetween } from './differences';
 import { notTried } from './fact';
 import { facts } from './facts';
 import type { Profile } from './profile';
+import { acrossReleases } from './releases';
 import { matchStandIns } from './stand-ins';
 
 export interface Group {
@@ -72,10 +73,12 @@ function differencesFrom(columns: Column[], reference: number[]): (members: numb
 /** Of two machines that differ, the first is the reference. */
 export function compare(profiles: Profile[]): Comparison {
   matchStandIns(profiles);
-  const columns = facts.map((fact, place) => {
-    const column = profiles.map(({ values }) => values[place]);
-    return columnOf(fact, fact.acrossMachines?.(column) ?? column);
+  const releases = profiles.map(({ release }) => release);
+  const filled = facts.map((fact, place) => {
+    const all = profiles.map(({ values }) => values[place]);
+    return { fact, ...acrossReleases(fact, all, releases) };
   });
+  const columns = filled.map(({ fact, column }) => columnOf(fact, fact.acrossMachines?.(column) ?? column));
   const groups = groupMembers(
     columns.map(({ signatures }) => signatures),
     profiles.length,
@@ -83,7 +86,7 @@ export function compare(profiles: Profile[]): Comparison {
   const differencesOf = differencesFrom(columns, groups[0] ?? []);
   return {
     groups: groups.map((members) => ({ members, differences: differencesOf(members) })),
-    gaps: columns.flatMap(({ gaps }) => gaps),
+    gaps: [...columns, ...filled].flatMap(({ gaps }) => gaps),
     isConclusive: !facts.some(({ isEssential }, place) => isEssential && columns[place]?.gaps.length),
   };
 }

@@ -13,6 +13,8 @@ export interface Profile {
   values: FactValue[];
   /** The name that the stand-in for the host is likely to have replaced. */
   host: string;
+  /** The release of cuda-inspect that took the snapshot. */
+  release: string;
 }
 
 /** Redaction numbers the users in the order in which it meets them, so the number means nothing. */
@@ -48,7 +50,7 @@ export function profileOf(snapshot: Snapshot, ignored: readonly string[] = [], l
       ? mapTexts(value, (text) => withAnyUser(text.replace(anyHost, anyUser)))
       : value;
   });
-  return { values, host: (hostname ?? label).split('.')[0] ?? '' };
+  return { values, host: (hostname ?? label).split('.')[0] ?? '', release: snapshot.toolVersion };
 }
 
 /** A machine with PyTorch and a toolkit has some 180 values and 5,000 characters, so 10,000 of them fit. */

@@ -1,4 +1,5 @@
 import { diagnose } from '../../../diagnose/engine';
+import { rules } from '../../../diagnose/engine/rules';
 import { machineXids } from '../../../diagnose/facts/kernel-log';
 import { topics } from '../../../diagnose/rule';
 import { isBusy } from '../../../diagnose/rules/sharing/gpu-busy';
@@ -46,6 +47,13 @@ function describe(subject: Subject, finding: Finding): string {
 }
 
 export const isError = (description: string): boolean => description.startsWith('error');
+
+const needsReadingsOf020 =
+  /^(burn-|nccl-|nvswitch-errors|sram-|fabric-unhealthy|gpu-needs-|gpu-health-|peer-copies-at|ptx-jit-)/;
+
+/** 0.2.0 also reads far more of a Python environment, so any finding about one may rest on that. */
+export const findingSince = (id: string): string | undefined =>
+  needsReadingsOf020.test(id) || rules.some((rule) => rule.id === id && rule.topic === 'python') ? '0.2.0' : undefined;
 
 const itemsOf = (subject: Subject, findings: Finding[]): Items =>
   new Map(

@@ -16,6 +16,7 @@ const asFinding = {
   titleOf: (id: string) => `Finding ${id}`,
   absent: 'none',
   isFault: diagnosed.isError,
+  recordedSince: diagnosed.findingSince,
   isAlwaysItemized: true,
 } as const;
 
@@ -53,14 +54,14 @@ export const facts: readonly Fact[] = [
   ...propertyFacts('setting'),
 
   { id: 'visible-devices', title: 'Device variables', read: software.visibleDevices, ...asVariable, hasPaths: true },
-  { id: 'environment', title: 'Environment', read: software.environment, ...asVariable, hasPaths: true },
+  { id: 'environment', title: 'Environment', read: software.environment, ...asVariable, recordedSince: software.variableSince, hasPaths: true },
   { id: 'container', title: 'Container', read: ({ snapshot }) => mapReading(field(snapshot.host, 'container'), (kind) => kind ?? 'none') },
   { id: 'distribution', title: 'Distribution', read: ({ snapshot }) => field(field(snapshot.host, 'distribution'), 'name') },
   { id: 'toolkits', title: 'Toolkits', read: software.toolkits },
   { id: 'nvcc', title: 'Toolkit on PATH', read: software.toolkitOnPath },
 
   { id: 'framework', title: 'Frameworks', read: software.frameworks, titleOf: byName, absent: 'not installed' },
-  { id: 'framework-library', title: "Frameworks' libraries", read: software.frameworkLibraries, titleOf: byName, absent: 'not used', isDetail: true },
+  { id: 'framework-library', title: "Frameworks' libraries", read: software.frameworkLibraries, titleOf: byName, absent: 'not used', isDetail: true, recordedSince: () => '0.2.0' },
   { id: 'python', title: 'Python', read: ({ snapshot: { python } }) => mapReading(orNone<typeof python | null>(python, null), (found) => (found ? found.version : 'none')) },
   { id: 'python-environment', title: 'Python environment', read: ({ snapshot }) => orNone(field(snapshot.python, 'prefix'), 'none'), hasPaths: true },
 

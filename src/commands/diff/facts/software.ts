@@ -1,7 +1,7 @@
 import { driverCudaOf, driverVersionOf } from '../../../diagnose/driver-versions';
 import { schedulerOf } from '../../../diagnose/facts/host';
 import { groupsOf } from '../../../snapshot/collections';
-import { allowedEnvironment, schedulerVariables } from '../../../snapshot/environment';
+import { allowedEnvironment, schedulerVariables, variablesAddedIn020 } from '../../../snapshot/environment';
 import { wasCutShort } from '../../../snapshot/fault';
 import { field, isKnown, known, mapReading, type Reading, reasonOf, unavailable } from '../../../snapshot/reading';
 import type { Framework, LibraryCopy } from '../../../snapshot/schema';
@@ -100,6 +100,9 @@ export const environment = ({ env }: Subject): Items =>
       name in schedulerVariables || deviceVariables.includes(name) ? [] : [[name, value || 'empty']],
     ),
   );
+
+export const variableSince = (name: string): string | undefined =>
+  variablesAddedIn020.some((added) => added === name) ? '0.2.0' : undefined;
 
 /** In a job the scheduler sets the device variables, so they are not compared. The count of CUDA devices still is. */
 export const visibleDevices = (subject: Subject): FactValue =>

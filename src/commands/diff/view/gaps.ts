@@ -12,7 +12,7 @@ export function gapSentences(fleet: Fleet): string[] {
   const who = lacking.length > 2 ? plural(lacking.length, 'machine') : namesOf(fleet, lacking);
   const titles = (some: Fleet['gaps']) => some.map(({ title }) => title).join(', ');
   return [
-    ...(partial.length > 0 ? [`Not run on ${who}, so not compared there: ${titles(partial)}.`] : []),
+    ...(partial.length > 0 ? [`Not collected on ${who}, so not compared there: ${titles(partial)}.`] : []),
     ...(unread.length > 0 ? [`Unknown on ${machines.length === 2 ? 'both' : 'all'}: ${titles(unread)}.`] : []),
   ];
 }

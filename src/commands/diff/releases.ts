@@ -1,0 +1,40 @@
+// A later release records more. That a snapshot lacks what its release did not look for says nothing of the machine.
+import { isKnown, unavailable, wasCollected } from '../../snapshot/reading';
+import { compareVersions } from '../../snapshot/version';
+import { type Filled, gapOf, hasFault, holders, itemOf } from './column';
+import { commonest, type Fact, type FactValue } from './fact';
+
+const notRecorded = unavailable('not-collected', 'its release did not record this');
+
+/**
+ * A machine whose release did not record something goes with the most of the sound others, and that is a gap. Where
+ * all the others have a fault, it stands against them as unknown. `releases` has one entry a machine.
+ */
+export function acrossReleases(fact: Fact, all: FactValue[], releases: string[]): Filled {
+  const [newest, ...earlier] = [...new Set(releases)].sort(compareVersions).reverse();
+  if (!newest || earlier.length === 0) return { column: all, gaps: [] };
+  const isBefore = (release: string, member: number) => compareVersions(releases[member] ?? '', release) < 0;
+  const column = all.map((value) => (value instanceof Map ? new Map(value) : value));
+
+  const isCompared = !fact.isOptional && all.some((value) => value !== undefined && isKnown(value));
+  const lacking = holders(all, (value, member) => isCompared && !wasCollected(value) && isBefore(newest, member));
+  for (const member of lacking) column[member] = undefined;
+  const gaps = lacking.length > 0 ? gapOf(fact, '', lacking, notRecorded) : [];
+
+  const itemized = holders(all, (value) => value instanceof Map);
+  for (const item of new Set(all.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])))) {
+    const since = fact.recordedSince?.(item);
+    const older = since ? itemized.filter((member) => isBefore(since, member)) : [];
+    // An older snapshot that has the item shows that its release could tell.
+    if (!since || older.length === 0 || older.some((member) => itemOf(all[member], item))) continue;
+    const sound = itemized
+      .filter((member) => !isBefore(since, member))
+      .map((member) => itemOf(all[member], item))
+      .filter((each) => !hasFault(fact, each));
+    const usual = sound.length > 0 ? commonest(sound) : notRecorded;
+    for (const value of older.map((member) => column[member]))
+      if (usual && value instanceof Map) value.set(item, usual);
+    if (sound.length > 0) gaps.push(...gapOf(fact, item, older, notRecorded));
+  }
+  return { column, gaps };
+}

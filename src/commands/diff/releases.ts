@@ -2,9 +2,15 @@
 import { isKnown, unavailable, wasCollected } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
 import { type Filled, gapOf, hasFault, holders, itemOf } from './column';
-import { commonest, type Fact, type FactValue } from './fact';
+import { commonest, type Fact, type FactValue, type Value } from './fact';
 
 const notRecorded = unavailable('not-collected', 'its release did not record this');
+
+/** Being without the item wins a tie. Among findings it always wins, so that a healthy machine is not the odd one. */
+function likeliestOf({ isFault }: Fact, values: (Value | undefined)[]): Value | undefined {
+  const absent = values.filter((value) => value === undefined);
+  return isFault && absent.length > 0 ? undefined : commonest([...absent, ...values.filter(Boolean)]);
+}
 
 /**
  * A machine whose release did not record something goes with the most of the sound others, and that is a gap. Where
@@ -31,10 +37,11 @@ export function acrossReleases(fact: Fact, all: FactValue[], releases: string[])
       .filter((member) => !isBefore(since, member))
       .map((member) => itemOf(all[member], item))
       .filter((each) => !hasFault(fact, each));
-    const usual = sound.length > 0 ? commonest(sound) : notRecorded;
+    const usual = sound.length > 0 ? likeliestOf(fact, sound) : notRecorded;
     for (const value of older.map((member) => column[member]))
       if (usual && value instanceof Map) value.set(item, usual);
-    if (sound.length > 0) gaps.push(...gapOf(fact, item, older, notRecorded));
+    // A detail may be absent for the plain reason that its subject is.
+    if (sound.length > 0 && !fact.isDetail) gaps.push(...gapOf(fact, item, older, notRecorded));
   }
   return { column, gaps };
 }

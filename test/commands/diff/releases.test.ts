@@ -1,7 +1,10 @@
 // The recorded machine is from 0.1.0, so `upgraded` is the same machine as a later release sees it.
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { compare } from '../../../src/commands/diff/compare';
+import { findingSince } from '../../../src/commands/diff/facts/findings';
 import { profileOf } from '../../../src/commands/diff/profile';
+import { rules } from '../../../src/diagnose/engine/rules';
 import { notCollected } from '../../../src/snapshot/reading';
 import { machine, withEnvironment } from '../../diagnose/cases/machines';
 
@@ -9,7 +12,11 @@ const onGpu = (fields) => (snapshot) => Object.assign(snapshot.nvml.devices[0], 
 const upgraded = (...changes) =>
   machine(
     (snapshot) => Object.assign(snapshot, { toolVersion: '0.2.0' }),
-    onGpu({ recoveryAction: 'none', sramThresholdExceeded: false }),
+    onGpu({
+      recoveryAction: 'none',
+      sramThresholdExceeded: false,
+      fabricHealth: { summary: 'healthy', conditions: [] },
+    }),
     ...changes,
   );
 const compared = (...snapshots) => compare(snapshots.map((snapshot) => profileOf(snapshot)));
@@ -30,13 +37,31 @@ describe('what only a later release records', () => {
   it.each([
     ['Recovery action', () => {}],
     ['TORCH_CUDA_ARCH_LIST', archList('9.0')],
-    ['libcupti.so.13 for torch', followsCupti],
     ['Finding nvswitch-errors', switchError],
   ])('is no difference, and is named as not compared: %s', (title, change) => {
     const { groups, gaps } = compared(machine(), upgraded(change));
     expect(groups).toEqual([{ members: [0, 1], differences: [] }]);
     expect(gaps).toContainEqual(expect.objectContaining({ title, members: [0] }));
     expect(membersOf(upgraded(change), machine(), machine())).toEqual([[0, 1, 2]]);
+  });
+
+  it("is no difference among a framework's libraries", () => {
+    expect(membersOf(machine(), upgraded(followsCupti))).toEqual([[0, 1]]);
+  });
+
+  it.each([
+    ['a variable', archList('8.0')],
+    ['a warning', switchError],
+    ['a degraded fabric', onGpu({ fabricHealth: { summary: 'degraded', conditions: [] } })],
+    ['a GPU that needs a reset', onGpu({ recoveryAction: 'gpu-reset' })],
+  ])('does not make a majority for %s out of the older snapshots', (_, change) => {
+    expect(membersOf(upgraded(change), upgraded(), machine(), machine())).toEqual([[1, 2, 3], [0]]);
+  });
+
+  it('includes the findings that 0.1.0 lacked, and no others', () => {
+    const known = readFileSync('test/fixtures/findings-0.1.0.txt', 'utf8').split(/\s+/);
+    const ids = rules.map(({ id }) => id);
+    expect(ids.filter((id) => findingSince(id))).toEqual(ids.filter((id) => !known.includes(id)));
   });
 
   it('still sets apart the machines that recorded it', () => {
@@ -49,6 +74,7 @@ describe('what only a later release records', () => {
   it('stands against the older snapshot as unknown where it is an error', () => {
     const broken = () => upgraded(onGpu({ recoveryAction: 'gpu-reset' }));
     expect(differences(machine(), broken())).toMatchObject([
+      { fact: 'recovery-action', kind: 'unknown', value: 'gpu-reset' },
       { item: 'gpu-needs-recovery', kind: 'unknown', reference: { unavailable: 'not-collected' }, value: 'error' },
     ]);
     expect(membersOf(machine(), machine(), upgraded(), broken())).toEqual([[0, 1, 2], [3]]);

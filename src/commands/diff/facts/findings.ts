@@ -1,5 +1,4 @@
 import { diagnose } from '../../../diagnose/engine';
-import { rules } from '../../../diagnose/engine/rules';
 import { machineXids } from '../../../diagnose/facts/kernel-log';
 import { topics } from '../../../diagnose/rule';
 import { isBusy } from '../../../diagnose/rules/sharing/gpu-busy';
@@ -48,12 +47,14 @@ function describe(subject: Subject, finding: Finding): string {
 
 export const isError = (description: string): boolean => description.startsWith('error');
 
-const needsReadingsOf020 =
-  /^(burn-|nccl-|nvswitch-errors|sram-|fabric-unhealthy|gpu-needs-|gpu-health-|peer-copies-at|ptx-jit-)/;
+/** How the ids of the rules that came with 0.2.0 begin. Most of those rest on readings that came with it too. */
+const startsOf020 = `arch-list- build-tool- burn- code-newer- cuda-home- cudnn-drops- cudnn-off- device-nodes-missing
+  device-order- driver-lacks-gpu extension- fabric-unhealthy glibc- gpu-did-not- gpu-health- gpu-needs- gpu-powered-
+  host-compiler- library-lacks- library-older- nccl- nvcc-newer- nvrtc- nvswitch-errors package- peer-copies-at-
+  process program- project- ptx-jit- ptxas- sram- variable-`.split(/\s+/);
 
-/** 0.2.0 also reads far more of a Python environment, so any finding about one may rest on that. */
 export const findingSince = (id: string): string | undefined =>
-  needsReadingsOf020.test(id) || rules.some((rule) => rule.id === id && rule.topic === 'python') ? '0.2.0' : undefined;
+  startsOf020.some((start) => id.startsWith(start)) ? '0.2.0' : undefined;
 
 const itemsOf = (subject: Subject, findings: Finding[]): Items =>
   new Map(

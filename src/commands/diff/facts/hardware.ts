@@ -9,6 +9,10 @@ import { field, isKnown, isUnavailable, mapReading, notCollected } from '../../.
 import type { Fact, FactValue, Subject, Value } from '../fact';
 import { gpusOf, isLost, numberOf, perGpu } from './per-gpu';
 
+/** Takes a `tally` of the GPUs. */
+const isUnwell = (text: string) =>
+  text.split('; ').some((part) => !/(^|: )(none|healthy|not exceeded|not supported)$/.test(part));
+
 /** The facts that the table of properties puts in this group. */
 export function propertyFacts(group: FactGroup): Fact[] {
   const compared = properties.flatMap((row) => (row.diff ? { row, ...row.diff } : []));
@@ -19,6 +23,7 @@ export function propertyFacts(group: FactGroup): Fact[] {
     return {
       id,
       title,
+      ...(group === 'health' && { isFault: isUnwell }),
       read: (subject) => (isForWindowsDriver && !usesWindowsDriver(subject) ? undefined : readAll(subject)),
     };
   });

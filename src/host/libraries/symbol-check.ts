@@ -1,6 +1,6 @@
 import { releaseOfDriverCall } from '../../cuda/tables/driver-releases';
-import { type Parser, parse, type Region } from '../../formats/bytes';
-import { type Demand, hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
+import { parse } from '../../formats/bytes';
+import { hashOfSymbol, type Offer, readDemand, readOffer } from '../../formats/elf/linkage';
 import { known } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
 import type { HostContext } from '../context';
@@ -43,24 +43,11 @@ function likelyOwner(symbol: string, sonames: string[]): string | undefined {
   );
 }
 
-/** Parses each file once, under whichever of its names. Undefined for one that cannot be read. */
-function onceForEachFile<T>(host: HostContext, parser: (whole: Region) => Parser<T | undefined>) {
-  const parsed = new Map<string, T | undefined>();
-  return ({ identity, path }: Entry): T | undefined => {
-    if (!parsed.has(identity)) parsed.set(identity, known(withFile(host, path, (file) => parse(file, parser))));
-    return parsed.get(identity);
-  };
-}
-
-/** Finds what a library asks of others and does not get. */
+/** Finds what a library asks of others and does not get. Each file's exports are read once. */
 export class SymbolCheck {
-  private readonly offerOf: (file: Entry) => Offer | undefined;
-  private readonly demandOf: (file: Entry) => Demand | undefined;
+  private readonly offers = new Map<string, Offer | undefined>();
 
-  constructor(host: HostContext) {
-    this.offerOf = onceForEachFile(host, readOffer);
-    this.demandOf = onceForEachFile(host, readDemand);
-  }
+  constructor(private readonly host: HostContext) {}
 
   /** A file whose tables cannot be read may have anything. */
   has(file: Entry, { symbol, kind }: Pick<Lack, 'symbol' | 'kind'>): boolean {
@@ -72,7 +59,7 @@ export class SymbolCheck {
 
   /** `nearby` gives further files that may have been loaded for all to see, and is asked only about a symbol that is missing. */
   lackOf(file: Entry, process: LinkMap, nearby: () => Entry[]): Lack | undefined {
-    const demand = this.demandOf(file);
+    const demand = known(withFile(this.host, file.path, (open) => parse(open, readDemand)));
     if (!demand) return undefined;
     for (const { soname, version } of demand.versions) {
       const [provider, lack] = [process.fileOf(soname), { symbol: version, soname, kind: 'version' } as const];
@@ -115,5 +102,11 @@ export class SymbolCheck {
         const offer = offers[place];
         return !offer || offer.hasSymbol(hash);
       });
+  }
+
+  private offerOf({ identity, path }: Entry): Offer | undefined {
+    if (!this.offers.has(identity))
+      this.offers.set(identity, known(withFile(this.host, path, (file) => parse(file, readOffer))));
+    return this.offers.get(identity);
   }
 }

@@ -9,6 +9,7 @@ import { torch, withDriverFor, withFrameworks } from './cases/frameworks/environ
 import {
   loadedModule,
   moduleNotLoaded,
+  otherAddress,
   remappedRows,
   secondOnBus,
   server,
@@ -18,7 +19,7 @@ import {
   withSections,
   xid,
 } from './cases/kernel/changes';
-import { cuInitReturns, launchStopsAt, withoutLibcuda } from './cases/machines';
+import { cuInitReturns, launchStopsAt, withEnvironment, withoutLibcuda } from './cases/machines';
 import { loaderSays } from './cases/platform/changes';
 
 const rootsOn = (snapshot, asked = topics) =>
@@ -26,12 +27,30 @@ const rootsOn = (snapshot, asked = topics) =>
     .filter(({ id, severity, causedBy }) => !causedBy && (severity !== 'info' || id === 'no-gpu'))
     .map(({ id, severity }) => `${severity} ${id}`);
 
-it.each([3, 999])('a grave fault is the one cause of status %i, in a listing too', (status) => {
+it.each([3, 100, 999])('a grave fault is the one cause of status %i, in a listing too', (status) => {
   for (const fault of [xid(79), xid(119), remappedRows({ failed: true })]) {
     const snapshot = server(cuInitReturns(status), withKernel({ suspendCount: 2 }), fault);
     expect(rootsOn(snapshot)).toEqual(['error gpu-fault-stops-cuda']);
     expect(rootsOn(snapshot, ['driver'])).toEqual(['error gpu-fault-stops-cuda']);
   }
+});
+
+// As a real H200 answered after Xid 119.
+it('a GPU that awaits a reset is the one cause where CUDA finds no device', () => {
+  const afterTimeout = [cuInitReturns(100), withNvml({ recoveryAction: 'gpu-reset' })];
+  for (const asked of [topics, ['driver']]) {
+    expect(rootsOn(server(...afterTimeout, xid(119), xid(43)), asked)).toEqual(['error gpu-fault-stops-cuda']);
+    expect(rootsOn(server(...afterTimeout), asked)).toEqual(['error gpu-needs-recovery']);
+    const chosen = server(...afterTimeout, withEnvironment({ CUDA_VISIBLE_DEVICES: '0' }));
+    expect(rootsOn(chosen, asked)).toEqual(['error gpu-needs-recovery']);
+  }
+});
+
+it('a fault of one GPU does not account for CUDA finding none of two', () => {
+  const withSoundGpu = ({ nvml }) =>
+    nvml.devices.push({ ...nvml.devices[0], index: 1, uuid: 'GPU-2', pciBusId: otherAddress, recoveryAction: 'none' });
+  const snapshot = server(cuInitReturns(100), withNvml({ recoveryAction: 'gpu-reset' }), xid(119), withSoundGpu);
+  expect(rootsOn(snapshot)).toContain('error cuda-init-failed');
 });
 
 it('an exclusive GPU with no process and a fatal Xid is broken, not busy', () => {

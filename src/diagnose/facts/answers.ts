@@ -1,5 +1,6 @@
 import { DriverStatus, NvmlStatus } from '../../cuda/tables/status';
 import { cudaFailure, cudaGpuCount, cudaStatusOf, type Machine, nvmlFailure, nvmlGpuCount } from '../../machine';
+import type { Gpu } from '../../machine/gpu';
 import { known, reasonOf, statusOf } from '../../snapshot/reading';
 import type { DriverApi, Explained, Failing } from '../rule';
 
@@ -56,6 +57,13 @@ export function unexplained(machine: Machine, explained: Explained<DriverApi>): 
 export function cudaFailsVaguely(machine: Machine): boolean {
   const status = cudaStatusOf(machine);
   return status === DriverStatus.NotInitialized || status === DriverStatus.Unknown;
+}
+
+/** Whether CUDA's answer fits a grave fault of these GPUs. It leaves out a GPU that awaits a reset, and may then have none. */
+export function cudaFailsAsIfStoppedBy(machine: Machine, faulty: (Gpu | undefined)[]): boolean {
+  const findsNone = cudaStatusOf(machine) === DriverStatus.NoDevice || cudaGpuCount(machine) === 0;
+  const areAllFaulty = machine.gpus.length > 0 && machine.gpus.every((gpu) => faulty.includes(gpu));
+  return cudaFailsVaguely(machine) || (findsNone && areAllFaulty);
 }
 
 export function librariesCountGpu(machine: Machine): boolean {

@@ -70,7 +70,7 @@ export const setupMeanings: Record<number, Explanation> = {
       'The container or job was given no GPU, or has lost access to /dev/nvidia*.',
       'The kernel module is not loaded, often after a kernel update or under Secure Boot.',
       'On WSL, a Linux driver package hides the libcuda in /usr/lib/wsl/lib.',
-      'MIG is on with no instance, or the machine has no NVIDIA GPU.',
+      'MIG is on with no instance, the GPU awaits a reset after a fault, or the machine has no NVIDIA GPU.',
     ],
     actions: [
       'Run `cuda-inspect devices`: it lists the GPUs that CUDA cannot see, and says why.',

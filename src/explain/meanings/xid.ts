@@ -46,7 +46,7 @@ const rows: Row[] = [
     "One of the GPU's copy engines raised an exception.",
     [badCommands],
     [restart, report]],
-  [[43], 'program', "The driver stopped one program's GPU work after a fault in it. The GPU itself is well.",
+  [[43], 'program', "The driver stopped one program's GPU work after a fault in it. That is no fault of the GPU.",
     ['A failed assertion or another exception in a kernel, often logged just before as Xid 13 or 31.'],
     ["Read that program's own error. The machine needs nothing."]],
   [[44], 'driver', 'The GPU faulted while it switched from one program to another.',

@@ -1,5 +1,5 @@
 import { labelOf } from '../../../machine/gpu';
-import { cudaFailsVaguely, libraryAnswers, unexplained } from '../../facts/answers';
+import { cudaFailsAsIfStoppedBy, libraryAnswers, unexplained } from '../../facts/answers';
 import { cannotBeRepaired } from '../../facts/health';
 import { describeXids, lookUp, recentFatalXids } from '../../facts/kernel-log';
 import { onHost } from '../../host-fixes';
@@ -11,16 +11,18 @@ export const gpuFaultStopsCuda = rule({
   step: 'cuda-init',
   dependsOn: ['cuda', 'nvml'],
   about: {
-    meaning: 'cuInit gives 3 or 999, and a GPU has a grave fault. One such GPU can keep CUDA from starting for all.',
+    meaning:
+      'A GPU has a grave fault, and cuInit gives 3 or 999, or 100 if every GPU has one. One such GPU can keep CUDA from starting for all.',
     causes: ['The kernel logged a fatal Xid in the last day.', 'A bad row of memory could not be remapped.'],
     actions: ['After an Xid, reboot, and look its code up.', 'After a failed remap, have the GPU replaced.'],
   },
   detect(machine, explained) {
-    if (explained.has('cuda') || !cudaFailsVaguely(machine)) return undefined;
+    if (explained.has('cuda')) return undefined;
     const events = recentFatalXids(machine);
     const worn = machine.gpus.filter(cannotBeRepaired);
     const [newest] = events;
-    if (!newest && worn.length === 0) return undefined;
+    const faulty = [...events.map(({ gpu }) => gpu), ...worn];
+    if (faulty.length === 0 || !cudaFailsAsIfStoppedBy(machine, faulty)) return undefined;
     return {
       title: `CUDA does not start after ${newest ? `a GPU fault: Xid ${newest.code}` : "a GPU's memory failed"}`,
       evidence: [

@@ -3,7 +3,7 @@ import { launchFailures, type Machine } from '../../../machine';
 import { type Gpu, labelOf, uuidsOf } from '../../../machine/gpu';
 import { isUnavailable, known } from '../../../snapshot/reading';
 import { describeLaunchFailure } from '../../evidence';
-import { cudaFailsVaguely, libraryAnswers } from '../../facts/answers';
+import { cudaFailsAsIfStoppedBy, cudaFailsVaguely, libraryAnswers } from '../../facts/answers';
 import { nvmlFact } from '../../facts/health';
 import { ago, messagesOf, ownXids } from '../../facts/kernel-log';
 import { onHost, searchDriverLog } from '../../host-fixes';
@@ -75,7 +75,7 @@ export const gpuNeedsRecovery = rule({
     const gpus = requests.flatMap(({ gpu }) => gpu ?? []);
     const { need, text } =
       remedies.find(({ action }) => requests.some((each) => each.action === action)) ?? unknownRemedy;
-    const stopsCuda = cudaFailsVaguely(machine) && !explained.has('cuda');
+    const stopsCuda = cudaFailsAsIfStoppedBy(machine, gpus) && !explained.has('cuda');
     const stopped = launchFailures(machine).filter(
       ({ gpu, failure }) => gpu && gpus.includes(gpu) && failure.unavailable === 'failed',
     );

@@ -77,9 +77,10 @@ const pythonCases = {
   jax_fault: { ...wild, comparedLines: /^(buffered|the finally)/ },
 };
 
-/** Where in a traceback an asynchronous error lands differs from run to run, also alone. */
+/** Where an asynchronous error lands differs from run to run, also alone, and so does what cuBLAS makes of it. */
 const linesOf = (output, wanted = /^\S/) =>
   output
+    .replace(/CUBLAS_STATUS_\w+/g, 'CUBLAS_STATUS')
     .split('\n')
     .filter((line) => wanted.test(line))
     .sort();
@@ -92,7 +93,11 @@ describe('run', () => {
     OTHER_GPU_LIBRARY: built('other-gpu.so'),
     FAULTY_LIBRARY: built('faulty.so'),
     XLA_PYTHON_CLIENT_PREALLOCATE: 'false',
+    // Each program locks this file while it uses the GPU. With 14 faulting and dumping at once, an H200's firmware
+    // stopped answering (Xid 119), and the GPU needed a reset.
+    GPU_TURN_FILE: built('turn'),
   };
+  const [timeout, outOfTurn] = [180_000, { GPU_TURN_FILE: undefined }];
   after(() => rmSync(folder, { recursive: true }));
   before(async () => {
     const headers = run('python3', ['-c', 'import jax; print(jax.ffi.include_dir())']).trim();
@@ -113,13 +118,14 @@ describe('run', () => {
     const { code, stdout, stderr } = await start(
       process.execPath,
       [cliPath, 'run', '--json', ...options, '--', ...words],
-      { env: { ...env, ...more }, cwd: folder, timeout: 90_000 },
+      { env: { ...env, ...more }, cwd: folder, timeout },
     );
+    assert.ok(stdout, `no answer: ${stderr}`);
     return { code, output: stderr, ...JSON.parse(stdout) };
   }
 
   async function alone([file, ...words], more = {}) {
-    const { code, stdout, stderr } = await start(file, words, { env: { ...env, ...more }, cwd: folder });
+    const { code, stdout, stderr } = await start(file, words, { env: { ...env, ...more }, cwd: folder, timeout });
     return { code, output: stdout + stderr };
   }
 
@@ -161,12 +167,14 @@ describe('run', () => {
     for (const [name, expected] of Object.entries(cases)) {
       test(`${basename(source)} ${name}, ${repeats} times`, async (t) => {
         const words = wordsOf(name, expected);
-        const [usual, plain] = await Promise.all([alone(words), observed(words)]);
-        assertEndsAlike(plain, usual, expected.comparedLines);
         const needsDump = ['kernel-fault', 'assertion'].includes(expected.kind);
+        // The driver refuses the other cases' calls before they reach the GPU.
+        const turn = needsDump ? {} : outOfTurn;
+        const [usual, plain] = [await alone(words, turn), await observed(words, [], turn)];
+        assertEndsAlike(plain, usual, expected.comparedLines);
         if (needsDump) assertAmongCandidates(plain, lineOf(source, expected.at ?? name));
         for (let left = repeats; left > 0; left--) {
-          const answer = await observed(words, needsDump ? ['--dump'] : []);
+          const answer = await observed(words, needsDump ? ['--dump'] : [], turn);
           assertNames(answer, source, name, expected);
           // This is why a dump is not the default.
           if (needsDump && answer.signal === 'SIGSEGV') t.diagnostic('the dump crashed the program');

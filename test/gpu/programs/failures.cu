@@ -4,6 +4,8 @@
 #include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
+#include <fcntl.h>
+#include <sys/file.h>
 #include <thread>
 #include <unistd.h>
 
@@ -48,6 +50,7 @@ static void launch_healthy(float *values, int count, cudaStream_t stream) {
 int main(int, char **words) {
   auto is = [&](const char *name) { return strcmp(words[1], name) == 0; };
   const long far = 1L << 40;
+  if (const char *turn = getenv("GPU_TURN_FILE")) flock(open(turn, O_WRONLY | O_CREAT, 0600), LOCK_EX);
   atexit(say_goodbye);
   puts("buffered output");
   if (is("no-start")) setenv("CUDA_VISIBLE_DEVICES", "7", 1);

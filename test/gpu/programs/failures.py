@@ -1,6 +1,7 @@
 """Fails in the way that its argument names. A comment of the form "@name" marks a line that the tests expect."""
 
 import ctypes
+import fcntl
 import os
 import sys
 
@@ -131,8 +132,12 @@ def jax_fault(jax):
 
 
 case = sys.argv[1]
+framework = __import__(case.split("_")[0] if case.endswith("_fault") else "torch")
+# The import is the slow part and does not touch the GPU, so it need not wait.
+if turn := os.environ.get("GPU_TURN_FILE"):
+    fcntl.flock(os.open(turn, os.O_WRONLY | os.O_CREAT), fcntl.LOCK_EX)
 print("buffered output")
 try:
-    globals()[case](__import__(case.split("_")[0] if case.endswith("_fault") else "torch"))
+    globals()[case](framework)
 finally:
     print("the finally block ran")

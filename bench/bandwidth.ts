@@ -5,7 +5,7 @@ import { cleanEnv, median } from './measure';
 import { report } from './report';
 import torchScript from './torch-copies.py';
 
-const rounds = 3;
+const rounds = 5;
 
 const listed = (values, digits) => values.map((value) => value.toFixed(digits)).join(', ');
 
@@ -17,7 +17,7 @@ function runBoth() {
   return { seconds, ours: byId('gigabytesPerSecond'), theirs: JSON.parse(output) };
 }
 
-/** In turns, since the rate of a pinned copy depends on where each process happens to get its pages. */
+/** The best run of each counts: where a process gets its pages, and other traffic on the host, can only slow a copy. */
 export function benchBandwidth() {
   const runs = Array.from({ length: rounds }, runBoth);
   for (const id of Object.keys(runs[0].ours)) {
@@ -26,7 +26,7 @@ export function benchBandwidth() {
       console.log(`     ${id}: ${listed(ours, 1)} GB/s`);
       continue;
     }
-    const distance = 100 * Math.abs(median(ours) / median(theirs) - 1);
+    const distance = 100 * Math.abs(Math.max(...ours) / Math.max(...theirs) - 1);
     report(`${id}, distance from PyTorch`, distance, 5, '%', `${listed(ours, 1)} against ${listed(theirs, 1)} GB/s`);
   }
   const seconds = runs.map((run) => run.seconds);

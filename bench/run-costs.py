@@ -9,7 +9,7 @@ import subprocess
 import sys
 import time
 
-ROUNDS = {"step": 40, "launch": 4, "replay": 5}
+ROUNDS = {"step": 20, "launch": 4, "replay": 5}
 # Two processes that run the same code differ by about as much as the effect, so there are several of each.
 PAIRS = 4
 
@@ -18,9 +18,8 @@ def serve():
     import torch
 
     sys.dont_write_bytecode = True
-    from transformer import training_step
+    from transformer import keep_to_two_cores, training_step
 
-    cores = sorted(os.sched_getaffinity(0))[-4::2]
     step, tiny = training_step(), torch.zeros(8, device="cuda")
 
     # Where a graph and its data come to lie changes a replay by some percent, so there are several.
@@ -36,9 +35,7 @@ def serve():
         torch.cuda.synchronize()
 
     step()
-    # Cores differ in speed by more than the effect. All processes take turns on the same two.
-    for thread in os.listdir("/proc/self/task"):
-        os.sched_setaffinity(int(thread), cores)
+    keep_to_two_cores()
     loops = {"step": (step, 1), "launch": (lambda: tiny.add_(1), 10_000), "replay": (replay, 30)}
     for line in sys.stdin:
         work, count = loops[line.strip()]
@@ -69,17 +66,17 @@ def compare(wrapper):
     for loop, rounds in ROUNDS.items():
         # It warms them up.
         turn(servers, loop)
-        alone, ratios = [], []
+        alone, ratios = [], {pair: [] for pair in pairs}
         for round in range(rounds):
             for pair in pairs:
                 # The machine's speed drifts, so a ratio is of two turns in a row, in either order.
                 seen = {server: turn([server], loop) for server in (pair if round % 2 else reversed(pair))}
                 alone.append(seen[pair[0]][0])
-                ratios.append(seen[pair[1]][0] / alone[-1])
+                ratios[pair].append(seen[pair[1]][0] / alone[-1])
             if loop == "launch":
                 peaks.append(seen[pair[1]][1])
         usual, blocked = statistics.median(alone), statistics.median(turn([blocking], loop)[0] for _ in range(5))
-        figures[loop] = {"microseconds": usual, "run": statistics.median(ratios), "blocking": blocked / usual}
+        figures[loop] = {"microseconds": usual, "pairs": [*map(statistics.median, ratios.values())], "blocking": blocked / usual}
     for server in servers:
         server.stdin.close()
     for server in servers:

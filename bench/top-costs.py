@@ -7,11 +7,11 @@ import sys
 import time
 
 sys.dont_write_bytecode = True
-from transformer import training_step
+from transformer import keep_to_two_cores, training_step
 
 # Just under top's interval, so that each of its turns holds one sample. All turns together span one of its full reads.
 TURN_SECONDS = 0.95
-TURNS = 16
+TURNS = 32
 
 step = training_step()
 
@@ -26,6 +26,7 @@ def mean_milliseconds(seconds=TURN_SECONDS):
 
 
 step()
+keep_to_two_cores()
 mean_milliseconds()
 print(mean_milliseconds(), flush=True)
 watcher = int(sys.stdin.readline())

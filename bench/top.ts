@@ -62,9 +62,12 @@ export async function benchTop() {
     trainer.stdin.end(`${top.child.pid}\n`);
     const { stopped, running } = await answer();
     report('top and its probe, at one sample a second', share(), 2, '% of a core');
-    const ratio = median(running.map((milliseconds, turn) => milliseconds / stopped[turn]));
-    const beside = `${median(running).toFixed(2)} ms; ${before.toFixed(2)} ms before top was started`;
-    report("a transformer's training step, while top runs / while it is stopped", ratio, 1.01, ' ×', beside);
+    const ratios = running
+      .map((milliseconds, turn) => milliseconds / stopped[turn])
+      .sort((left, right) => left - right);
+    const [low, high] = [0.25, 0.75].map((share) => ratios[ratios.length * share].toFixed(3));
+    const beside = `${median(running).toFixed(2)} ms; ${before.toFixed(2)} ms before top was started; half of the pairs from ${low} to ${high}`;
+    report("a transformer's training step, while top runs / while it is stopped", median(ratios), 1.01, ' ×', beside);
   } finally {
     top.child.kill('SIGKILL');
     trainer.kill();

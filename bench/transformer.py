@@ -1,6 +1,16 @@
 """The training job against which the benchmarks measure what our commands cost."""
 
+import os
+
 import torch
+
+CORES = sorted(os.sched_getaffinity(0))[-4::2]
+
+
+def keep_to_two_cores():
+    """Cores differ in speed by more than what is measured. This moves only the threads that exist by now."""
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), CORES)
 
 
 def training_step():

@@ -19,7 +19,11 @@ function timeOnce([file, ...args], env) {
   return performance.now() - startedAt;
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
 
 /** The median milliseconds of each command, run in turns after one round of warming up. */
 export function interleavedMedians(commands, { env = cleanEnv, rounds = 21, pauseMs = 0 } = {}) {

@@ -11,7 +11,10 @@ export const run: CommandDefinition<RunOptions> = {
     'Run a program unchanged. If CUDA fails in it, name the cause, the kernel and the line of the program. The program ends as it would have alone, and its exit status is passed on. --timeout does not limit the program.',
   arguments: [new Argument('[program...]', 'after --, the program and its arguments')],
   options: [
-    new Option('--dump', 'take a GPU core dump at a fault, to name the kernel and its thread for certain'),
+    new Option(
+      '--dump',
+      'take a GPU core dump at a fault, to name the kernel and its thread for certain; risky where several processes fault on one GPU',
+    ),
     new Option('--no-dump', 'take no dump, not even for --stop-if-stuck, and add no kernel to the program'),
     new Option(
       '--stop-if-stuck <seconds>',

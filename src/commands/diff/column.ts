@@ -41,6 +41,17 @@ export const holders = (column: FactValue[], test: (value: FactValue, member: nu
 export const itemOf = (value: FactValue, item: string): Value | undefined =>
   value instanceof Map ? value.get(item) : undefined;
 
+export const itemsIn = (column: FactValue[]): Set<string> =>
+  new Set(column.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])));
+
+/** A copy that `fillIn` may change. */
+export const copyOf = (column: FactValue[]): FactValue[] =>
+  column.map((value) => (value instanceof Map ? new Map(value) : value));
+
+export function fillIn(column: FactValue[], members: number[], item: string, standIn: Value): void {
+  for (const value of members.map((member) => column[member])) if (value instanceof Map) value.set(item, standIn);
+}
+
 function gapsOf(fact: Fact, column: FactValue[]): Gap[] {
   const omitted = holders(column, (value) => isOmitted(fact, value));
   const present = holders(column, (value) => value !== undefined);
@@ -58,14 +69,13 @@ function gapsOf(fact: Fact, column: FactValue[]): Gap[] {
 /** A part of a workload that a machine did not get to is taken to go as it does on the sound others, and is a gap. */
 function withUntriedPartsFilled(fact: Fact, all: FactValue[]): Filled {
   if (!fact.isOptional) return { column: all, gaps: [] };
-  const column = all.map((value) => (value instanceof Map ? new Map(value) : value));
-  const items = new Set(column.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])));
-  const gaps = [...items].flatMap((item) => {
+  const column = copyOf(all);
+  const gaps = [...itemsIn(column)].flatMap((item) => {
     const untried = holders(column, (value) => !wasCollected(itemOf(value, item)));
     const outcomes = untried.length > 0 ? column.map((value) => itemOf(value, item)) : [];
     const usual = commonest(outcomes.filter((each) => each !== undefined && isKnown(each) && !hasFault(fact, each)));
     if (usual === undefined) return [];
-    for (const value of untried.map((member) => column[member])) if (value instanceof Map) value.set(item, usual);
+    fillIn(column, untried, item, usual);
     return gapOf(fact, item, untried, notTried);
   });
   return { column, gaps };

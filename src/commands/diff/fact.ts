@@ -29,7 +29,7 @@ export interface Fact {
   isDetail?: true;
   /** Only some options collect the fact. A machine without it is not compared on it, and the answer says so. */
   isOptional?: true | undefined;
-  /** The release from which on a snapshot that lacks this item shows that the machine does, if it is not the first. */
+  /** The release that began to record this item. Undefined if every release has. */
   recordedSince?(item: string): string | undefined;
   /** Whether a value is a fault in itself. A machine that was not tried is never taken to share it. */
   isFault?(value: string): boolean;

@@ -1,7 +1,7 @@
 // A later release records more. That a snapshot lacks what its release did not look for says nothing of the machine.
 import { isKnown, unavailable, wasCollected } from '../../snapshot/reading';
 import { compareVersions } from '../../snapshot/version';
-import { type Filled, gapOf, hasFault, holders, itemOf } from './column';
+import { copyOf, type Filled, fillIn, gapOf, hasFault, holders, itemOf, itemsIn } from './column';
 import { commonest, type Fact, type FactValue, type Value } from './fact';
 
 const notRecorded = unavailable('not-collected', 'its release did not record this');
@@ -20,7 +20,7 @@ export function acrossReleases(fact: Fact, all: FactValue[], releases: string[])
   const [newest, ...earlier] = [...new Set(releases)].sort(compareVersions).reverse();
   if (!newest || earlier.length === 0) return { column: all, gaps: [] };
   const isBefore = (release: string, member: number) => compareVersions(releases[member] ?? '', release) < 0;
-  const column = all.map((value) => (value instanceof Map ? new Map(value) : value));
+  const column = copyOf(all);
 
   const isCompared = !fact.isOptional && all.some((value) => value !== undefined && isKnown(value));
   const lacking = holders(all, (value, member) => isCompared && !wasCollected(value) && isBefore(newest, member));
@@ -28,18 +28,18 @@ export function acrossReleases(fact: Fact, all: FactValue[], releases: string[])
   const gaps = lacking.length > 0 ? gapOf(fact, '', lacking, notRecorded) : [];
 
   const itemized = holders(all, (value) => value instanceof Map);
-  for (const item of new Set(all.flatMap((value) => (value instanceof Map ? [...value.keys()] : [])))) {
+  for (const item of itemsIn(all)) {
     const since = fact.recordedSince?.(item);
-    const older = since ? itemized.filter((member) => isBefore(since, member)) : [];
+    if (!since) continue;
+    const older = itemized.filter((member) => isBefore(since, member));
     // An older snapshot that has the item shows that its release could tell.
-    if (!since || older.length === 0 || older.some((member) => itemOf(all[member], item))) continue;
+    if (older.length === 0 || older.some((member) => itemOf(all[member], item))) continue;
     const sound = itemized
       .filter((member) => !isBefore(since, member))
       .map((member) => itemOf(all[member], item))
       .filter((each) => !hasFault(fact, each));
     const usual = sound.length > 0 ? likeliestOf(fact, sound) : notRecorded;
-    for (const value of older.map((member) => column[member]))
-      if (usual && value instanceof Map) value.set(item, usual);
+    if (usual) fillIn(column, older, item, usual);
     // A detail may be absent for the plain reason that its subject is.
     if (sound.length > 0 && !fact.isDetail) gaps.push(...gapOf(fact, item, older, notRecorded));
   }

@@ -59,11 +59,13 @@ export function cudaFailsVaguely(machine: Machine): boolean {
   return status === DriverStatus.NotInitialized || status === DriverStatus.Unknown;
 }
 
+export const cudaFindsNone = (machine: Machine): boolean =>
+  cudaStatusOf(machine) === DriverStatus.NoDevice || cudaGpuCount(machine) === 0;
+
 /** Whether CUDA's answer fits a grave fault of these GPUs. It leaves out a GPU that awaits a reset, and may then have none. */
 export function cudaFailsAsIfStoppedBy(machine: Machine, faulty: (Gpu | undefined)[]): boolean {
-  const findsNone = cudaStatusOf(machine) === DriverStatus.NoDevice || cudaGpuCount(machine) === 0;
   const areAllFaulty = machine.gpus.length > 0 && machine.gpus.every((gpu) => faulty.includes(gpu));
-  return cudaFailsVaguely(machine) || (findsNone && areAllFaulty);
+  return cudaFailsVaguely(machine) || (cudaFindsNone(machine) && areAllFaulty);
 }
 
 export function librariesCountGpu(machine: Machine): boolean {

@@ -5,7 +5,7 @@ import { firstBranchWithManyInstances, isInMigMode } from '../../../machine/hidd
 import { isKnown, known } from '../../../snapshot/reading';
 import { majorOf } from '../../../snapshot/version';
 import { driverVersionOf } from '../../driver-versions';
-import { libraryAnswers } from '../../facts/answers';
+import { cudaFindsNone, libraryAnswers } from '../../facts/answers';
 import { nvmlFact } from '../../facts/health';
 import { isTenant } from '../../facts/host';
 import { onHost } from '../../host-fixes';
@@ -66,8 +66,7 @@ export const migHidesGpus = rule({
     if (empty.length === 0) return oneInstanceOnly(machine);
     const status = cudaStatusOf(machine);
     const leavesNone = empty.length === machine.gpus.length;
-    const stopsCuda =
-      status === DriverStatus.NotInitialized || status === DriverStatus.NoDevice || cudaGpuCount(machine) === 0;
+    const stopsCuda = status === DriverStatus.NotInitialized || cudaFindsNone(machine);
     if (!stopsCuda && !cudaGpuCount(machine)) return undefined;
     return {
       title:

@@ -8,7 +8,8 @@ import {
   realCopy,
   selectedCopy,
 } from '../../../machine';
-import { field, isKnown, known, reasonOf, statusOf, wasCollected } from '../../../snapshot/reading';
+import { isKnown, reasonOf, statusOf, wasCollected } from '../../../snapshot/reading';
+import { cudaFindsNone } from '../../facts/answers';
 import { schedulerOf } from '../../facts/host';
 import { isFromWindows, isSwitchedOff, windowsLibcuda } from '../../facts/installed-driver';
 import { requestGpuFromScheduler } from '../../fixes';
@@ -16,13 +17,12 @@ import { type Remedy, rule } from '../../rule';
 
 /** A library that hangs, crashes or gives some other error has not said that there is no GPU. */
 function librariesFoundNone(machine: Machine): boolean {
-  const { driver, faults } = machine.snapshot;
+  const { faults } = machine.snapshot;
   const cuda = cudaFailure(machine);
   const isAbsent = reasonOf(cuda) === 'library-missing' && !selectedCopy(machine, 'libcuda');
   // With a driver installed that was never reached, nobody has been asked.
   const hasNoDriver = (isAbsent || statusOf(cuda) === DriverStatus.StubLibrary) && !realCopy(machine, 'libcuda');
-  const cudaHasNone =
-    hasNoDriver || known(field(driver, 'devices'))?.length === 0 || statusOf(cuda) === DriverStatus.NoDevice;
+  const cudaHasNone = hasNoDriver || cudaFindsNone(machine);
   const isOptionUnusable = machine.copies.some(({ kind, foundVia }) => kind === 'broken' && foundVia[0] === 'option');
   // On WSL a Linux driver finds no GPU where the Windows one that it hides would.
   const hidesWslDriver =

@@ -1,6 +1,5 @@
-import { DriverStatus } from '../../../cuda/tables/status';
-import { cudaGpuCount, cudaStatusOf, hostFact, nvmlGpuCount } from '../../../machine';
-import { cudaRefusal } from '../../facts/answers';
+import { hostFact, nvmlGpuCount } from '../../../machine';
+import { cudaFindsNone, cudaRefusal } from '../../facts/answers';
 import { platformFact } from '../../facts/host';
 import { windowsLibcuda } from '../../facts/installed-driver';
 import { rule } from '../../rule';
@@ -21,8 +20,7 @@ export const wslDriverFindsNoGpu = rule({
   detect(machine, explained) {
     const path = windowsLibcuda(machine);
     const refusal = cudaRefusal(machine);
-    const findsNone = cudaStatusOf(machine) === DriverStatus.NoDevice || cudaGpuCount(machine) === 0;
-    if (explained.has('cuda') || !path || !refusal || !findsNone) return undefined;
+    if (explained.has('cuda') || !path || !refusal || !cudaFindsNone(machine)) return undefined;
     const lacksNode = hostFact(machine, 'deviceNodes')?.includes('dxg') === false;
     if (!lacksNode && platformFact(machine, 'hasDxcore') === false) {
       return {

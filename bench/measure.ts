@@ -1,5 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
+import { median as middleOf } from '../src/snapshot/collections';
 import { cliPath } from '../test/support/cli';
 
 export const cli = (...args) => [process.execPath, cliPath, ...args];
@@ -19,11 +20,7 @@ function timeOnce([file, ...args], env) {
   return performance.now() - startedAt;
 }
 
-export function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  const middle = (sorted.length - 1) / 2;
-  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
-}
+export const median = (values) => (middleOf(values, 'lower') + middleOf(values, 'higher')) / 2;
 
 /** The median milliseconds of each command, run in turns after one round of warming up. */
 export function interleavedMedians(commands, { env = cleanEnv, rounds = 21, pauseMs = 0 } = {}) {

@@ -9,7 +9,7 @@ import time
 sys.dont_write_bytecode = True
 from transformer import keep_to_two_cores, training_step
 
-# Just under top's interval, so that each of its turns holds one sample. All turns together span one of its full reads.
+# Just under top's interval, so that each of its turns holds one sample. All turns together span two of its full reads.
 TURN_SECONDS = 0.95
 TURNS = 32
 

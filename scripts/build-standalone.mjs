@@ -11,7 +11,7 @@ import {
   renameSync,
   rmSync,
 } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { basename, dirname, join, resolve } from 'node:path';
 
 function fail(message) {
   console.error(`build:standalone: ${message}`);
@@ -53,11 +53,11 @@ try {
     cwd: draft,
   });
   renameSync(join(draft, 'archive'), archive);
-  // The documented commands name the archive with a wildcard, which must not also match that of another release.
-  const isStale = (file) => /^cuda-inspect-[\d.]+-linux-/.test(file) && file.endsWith(`-${process.arch}.tar.gz`);
-  for (const file of process.argv[2] ? [] : readdirSync('build').filter(isStale))
-    if (resolve('build', file) !== archive) rmSync(join('build', file));
 } finally {
   rmSync(draft, { recursive: true, force: true });
 }
+// The documented commands name the archive with a wildcard, which must not also match that of another release.
+const isOfAnotherRelease = (file) =>
+  /^cuda-inspect-[\d.]+-linux-/.test(file) && file.endsWith(`-${process.arch}.tar.gz`) && file !== basename(archive);
+if (!process.argv[2]) for (const file of readdirSync('build').filter(isOfAnotherRelease)) rmSync(join('build', file));
 console.log(archive);

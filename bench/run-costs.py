@@ -9,8 +9,9 @@ import subprocess
 import sys
 import time
 
-ROUNDS = {"step": 20, "launch": 4, "replay": 5}
-# Two processes that run the same code differ by about as much as the effect, so there are several of each.
+# One step differs from the next by a tenth. Over 20 rounds, two processes that run the same code lie 4% apart.
+ROUNDS = {"step": 100, "launch": 4, "replay": 10}
+# Where a process's memory comes to lie changes its speed too, so there are several of each.
 PAIRS = 4
 
 

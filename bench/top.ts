@@ -28,11 +28,14 @@ async function startTop(words, env) {
   const child = spawn(file, args, { env, stdio: ['ignore', 'pipe', 'inherit'] });
   let frames = 0;
   createInterface(child.stdout).on('line', (line) => {
-    if (/^\{|^\d{4}-.*Z /.test(line)) frames++;
+    if (!/^\{|^\d{4}-.*Z /.test(line)) return;
+    frames++;
+    top.onFrame();
   });
   const sum = (figureOf) => withChildren(child.pid).reduce((total, pid) => total + figureOf(pid), 0);
   const top = {
     child,
+    onFrame() {},
     async reach(count) {
       while (frames < count) {
         if (child.exitCode !== null) throw new Error(`top ended with ${child.exitCode}`);
@@ -59,15 +62,23 @@ export async function benchTop() {
   const top = await startTop([], cleanEnv);
   try {
     const share = top.meter();
-    trainer.stdin.end(`${top.child.pid}\n`);
-    const { stopped, running } = await answer();
+    trainer.stdin.write(`${top.child.pid}\n`);
+    top.onFrame = () => trainer.stdin.write('.');
+    const { steps, losses } = await answer();
     report('top and its probe, at one sample a second', share(), 2, '% of a core');
-    const ratios = running
-      .map((milliseconds, turn) => milliseconds / stopped[turn])
-      .sort((left, right) => left - right);
-    const [low, high] = [0.25, 0.75].map((share) => ratios[ratios.length * share].toFixed(3));
-    const beside = `${median(running).toFixed(2)} ms; ${before.toFixed(2)} ms before top was started; half of the pairs from ${low} to ${high}`;
-    report("a transformer's training step, while top runs / while it is stopped", median(ratios), 1.01, ' ×', beside);
+    // A median would hide the one sample that holds the training up.
+    const lostEachSecond = losses.reduce((total, loss) => total + loss) / losses.length;
+    const [usual, first, least, most] = [median(steps), before, Math.min(...losses), Math.max(...losses)].map(
+      (seconds) => `${(seconds * 1000).toFixed(2)} ms`,
+    );
+    const beside = `${usual}; ${first} before top was started; a sample took from ${least} to ${most} of it`;
+    report(
+      "a transformer's training step, while top runs / while it is stopped",
+      1 / (1 - lostEachSecond),
+      1.01,
+      ' ×',
+      beside,
+    );
   } finally {
     top.child.kill('SIGKILL');
     trainer.kill();

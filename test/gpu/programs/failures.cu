@@ -50,7 +50,8 @@ static void launch_healthy(float *values, int count, cudaStream_t stream) {
 int main(int, char **words) {
   auto is = [&](const char *name) { return strcmp(words[1], name) == 0; };
   const long far = 1L << 40;
-  if (const char *turn = getenv("GPU_TURN_FILE")) flock(open(turn, O_WRONLY | O_CREAT, 0600), LOCK_EX);
+  const char *turn = getenv("GPU_TURN_FILE");
+  if (turn && flock(open(turn, O_WRONLY | O_CREAT, 0600), LOCK_EX) != 0) return perror(turn), 2;
   atexit(say_goodbye);
   puts("buffered output");
   if (is("no-start")) setenv("CUDA_VISIBLE_DEVICES", "7", 1);

@@ -35,6 +35,16 @@ it.each([3, 100, 999])('a grave fault is the one cause of status %i, in a listin
   }
 });
 
+it.each([100, 999])('an Xid that the driver has withdrawn is not the cause of status %i', (status) => {
+  const withdrawn = [xid(119, { ageSeconds: 72_000 }), xid(154, { ageSeconds: 71_000, recoveryAction: 'none' })];
+  expect(rootsOn(server(cuInitReturns(status), ...withdrawn), ['driver'])).toEqual(['error cuda-init-failed']);
+});
+
+it.each([46, 109, 110, 136, 151, 155, 156, 158])('Xid %i asks for a reset, and is the cause for an hour', (code) => {
+  const after = (ageSeconds) => rootsOn(server(cuInitReturns(999), xid(code, { ageSeconds })), ['driver']);
+  expect([after(60), after(4000)]).toEqual([['error gpu-fault-stops-cuda'], ['error cuda-init-failed']]);
+});
+
 // As a real H200 answered after Xid 119.
 it('a GPU that awaits a reset is the one cause where CUDA finds no device', () => {
   const afterTimeout = [cuInitReturns(100), withNvml({ recoveryAction: 'gpu-reset' })];

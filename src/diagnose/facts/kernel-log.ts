@@ -75,33 +75,33 @@ export function ownXids(machine: Machine): GpuXid[] {
     .filter(({ gpu }) => !isTenant(machine) || (gpu && (isKnown(gpu.nvml) || isKnown(gpu.cuda))));
 }
 
-/** After these Xids a GPU does no work until it is reset. */
+/** After these Xids a GPU does no work until it is reset. It may work on after the others that ask for a reset. */
 const fatalCodes = [48, 62, 64, 79, 95, 119, 120, 140, 143];
 /** A GPU may have been reset since an older event. */
 export const recentSeconds = 3600;
 /** An older event is history. */
 export const currentSeconds = 24 * 3600;
 
-export function recentFatalXids(machine: Machine): GpuXid[] {
-  return ownXids(machine).filter(
-    ({ code, ageSeconds, isBeforeReload }) =>
-      fatalCodes.includes(code) && ageSeconds < currentSeconds && !isBeforeReload,
-  );
-}
-
 export const isHarmless = ({ code, isFatal }: XidEvent): boolean => isFatal === false || xidsToIgnore.includes(code);
 
-/** The Xids of the last hour after which NVIDIA's catalogue asks for a reset, unless the log shows that one came. */
-export function xidsAwaitingReset(machine: Machine): GpuXid[] {
+/** The Xids after which NVIDIA's catalogue asks for a reset, unless the log shows that one came. */
+function unrecoveredXids(machine: Machine): GpuXid[] {
   const events = ownXids(machine);
   const recoveries = events.filter(({ recoveryAction }) => recoveryAction === 'none');
   const hasRecovered = (event: XidEvent) =>
     event.isBeforeReload ||
     recoveries.some(({ pciBusId, ageSeconds }) => pciBusId === event.pciBusId && ageSeconds < event.ageSeconds);
-  return events
-    .filter(({ code, isFatal }) => isFatal ?? xidsNeedingReset.includes(code))
-    .filter((event) => event.ageSeconds < recentSeconds && !hasRecovered(event));
+  return events.filter((event) => (event.isFatal ?? xidsNeedingReset.includes(event.code)) && !hasRecovered(event));
 }
+
+export const xidsAwaitingReset = (machine: Machine): GpuXid[] =>
+  unrecoveredXids(machine).filter(({ ageSeconds }) => ageSeconds < recentSeconds);
+
+/** The Xids that can account for a GPU that fails now. */
+export const recentFatalXids = (machine: Machine): GpuXid[] =>
+  unrecoveredXids(machine).filter(
+    ({ code, ageSeconds }) => ageSeconds < (fatalCodes.includes(code) ? currentSeconds : recentSeconds),
+  );
 
 /** A code that is newer than our table counts against the machine, so that it is not passed over. */
 export const culpritOf = ({ code }: XidEvent) => explainXid(code)?.culprit ?? 'driver';

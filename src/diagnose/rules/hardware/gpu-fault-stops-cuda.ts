@@ -12,8 +12,11 @@ export const gpuFaultStopsCuda = rule({
   dependsOn: ['cuda', 'nvml'],
   about: {
     meaning:
-      'A GPU has a grave fault, and cuInit gives 3 or 999, or 100 if every GPU has one. One such GPU can keep CUDA from starting for all.',
-    causes: ['The kernel logged a fatal Xid in the last day.', 'A bad row of memory could not be remapped.'],
+      'A GPU must be reset or replaced, and cuInit gives 3 or 999, or 100 if that holds for every GPU. One such GPU can keep CUDA from starting for all.',
+    causes: [
+      'The kernel logged an Xid that asks for a reset, and the driver has not withdrawn it. It counts for an hour, or for a day if no GPU works on after it, as with 79 or 119.',
+      'A bad row of memory could not be remapped.',
+    ],
     actions: ['After an Xid, reboot, and look its code up.', 'After a failed remap, have the GPU replaced.'],
   },
   detect(machine, explained) {

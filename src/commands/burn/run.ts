@@ -20,12 +20,14 @@ export async function runBurn(options: CommonOptions & BurnOptions): Promise<Ans
   const { machine, gpus, findings } = examination;
   const results = burnResults(gpus, machine.snapshot, machine.gpus);
   const wasInterrupted = known(machine.snapshot.burn)?.wasInterrupted ?? false;
+  const { passes, isDecided, shortfall = [] } = burnVerdict(results, findings, options);
   return verdictAnswer(
     examination,
     {
       command: 'burn',
-      ...burnVerdict(results, findings, only !== undefined),
-      view: (ok, reservations) => burnView(results, ok, reservations, wasInterrupted),
+      passes,
+      isDecided,
+      view: (ok, reservations) => burnView(results, ok, reservations.concat(shortfall), wasInterrupted),
     },
     options,
   );

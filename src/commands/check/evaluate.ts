@@ -149,7 +149,7 @@ export function evaluate(settings: Settings, facts: Facts): Requirement[] {
     !facts.passive && kernelRequirement(facts),
     settings.peers && peersRequirement(machine.snapshot, usable),
     settings.nccl && ncclRequirement(machine.snapshot),
-    settings.burn && burnRequirement(machine, gpus, facts.findings),
+    settings.burn && burnRequirement(machine, gpus, facts.findings, settings.burn),
     ...(settings.feature ?? []).map((id) => featureRequirement(machine.snapshot, usable, id)),
     findingsRequirement(facts, Boolean(settings.strict)),
   ].filter((requirement) => typeof requirement === 'object');

@@ -6,6 +6,7 @@ import type { Plan } from '../../collect/plan';
 import { topics as allTopics, type Topic } from '../../diagnose/rule';
 import { driverPlan, examine, wholePlan } from '../../inspection/examine';
 import { InputError } from '../../snapshot/input-error';
+import { usualBurnSeconds } from '../../snapshot/loads';
 import type { Workload } from '../../workloads/workload';
 import type { Config } from './config';
 import type { Settings } from './settings';
@@ -29,12 +30,13 @@ async function workloadsFor(options: Options): Promise<Workload[]> {
   const { peers, feature, nccl, burn } = options;
   const first = Object.entries({ peers, feature, nccl, burn }).find(([, isAsked]) => isAsked);
   if (!first) return [];
+  const seconds = typeof burn === 'number' ? burn : usualBurnSeconds;
   (await import('../../inspection/run-workloads')).forbidPassive(options, `--${first[0]}`);
   return [
     ...(peers ? [(await import('../../workloads/peers')).peers] : []),
     ...(feature ? [(await import('../../workloads/selftest')).selftest(feature)] : []),
     ...(nccl ? [(await import('../../workloads/nccl')).nccl({ isRequired: true })] : []),
-    ...(burn ? [(await import('../../workloads/burn')).burn({ seconds: burn })] : []),
+    ...(burn ? [(await import('../../workloads/burn')).burn({ seconds })] : []),
   ];
 }
 

@@ -30,9 +30,10 @@ export const valueSettings = {
   feature: { placeholder: 'families', parse: parseFamilies, help: 'these families of selftest pass on each GPU' },
   burn: {
     placeholder: 'seconds',
-    parse: parseDuration,
+    parse: (given: string | true) => given === true || parseDuration(given),
     help: `burn passes (default: ${usualBurnSeconds} seconds)`,
-    preset: String(usualBurnSeconds),
+    // Not the usual seconds, since a saved run must match only a length that was asked for.
+    preset: true as const,
   },
 };
 

@@ -10,7 +10,7 @@ import { burnVerdict, gapsOf } from '../../workloads/burn/verdict';
 import { ncclVerdict } from '../../workloads/nccl/verdict';
 import { peerVerdict } from '../../workloads/peers/verdict';
 import { familyResults } from '../../workloads/selftest/results';
-import type { Requirement } from './settings';
+import type { Requirement, Settings } from './settings';
 
 /** The outcome of a requirement whose workload a snapshot does not have. */
 const unsaved = (section: SectionName) => ({
@@ -52,11 +52,20 @@ export function ncclRequirement(snapshot: Snapshot): Requirement {
 }
 
 /** The verdict of `burn` on the selected GPUs. */
-export function burnRequirement({ snapshot, gpus: allGpus }: Machine, gpus: Gpu[], findings: Finding[]): Requirement {
+export function burnRequirement(
+  { snapshot, gpus: allGpus }: Machine,
+  gpus: Gpu[],
+  findings: Finding[],
+  asked: Settings['burn'],
+): Requirement {
   const wanted = { name: 'burn', expected: 'right results at full speed' };
   if (!wasCollected(snapshot.burn)) return { ...wanted, ...unsaved('burn') };
   const results = burnResults(gpus, snapshot, allGpus);
-  const { passes, isDecided, objection } = burnVerdict(results, findings);
+  const { passes, isDecided, objection } = burnVerdict(
+    results,
+    findings,
+    typeof asked === 'number' ? { seconds: asked } : {},
+  );
   return {
     ...wanted,
     actual: objection ?? (passes ? ['pass', ...gapsOf(results)].join('; ') : 'no GPU'),

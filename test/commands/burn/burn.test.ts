@@ -151,6 +151,19 @@ describe('burn', () => {
     ]);
   });
 
+  it.each([
+    ['check --burn', 0],
+    ['check --burn 8', 0],
+    ['check --burn 60', 1],
+    ['burn', 0],
+    ['burn --seconds 8', 0],
+    ['burn --seconds 3600', 1],
+    ['burn --seconds 8 --only fp32', 1],
+  ])('takes a saved run of 8 s for no longer one: %s', (command, code) => {
+    const answer = onMachine(h100()).run(`${command} --demo`);
+    expect([answer.code, /The run took \d(\.\d)? s, not/.test(answer.stdout)]).toEqual([code, code === 1]);
+  });
+
   it('says in check where it did not judge the speed', { tags: 'slow' }, () => {
     const { stdout } = onMachine(withGpu({ name: 'NVIDIA H800' })).run('check --burn 0.1 --json');
     expect(stdout).toMatch(/"pass; CUDA 0: no verdict on the work for each clock in fp32/);

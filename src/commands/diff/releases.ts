@@ -24,8 +24,10 @@ export function acrossReleases(fact: Fact, all: FactValue[], releases: string[])
 
   const isCompared = !fact.isOptional && all.some((value) => value !== undefined && isKnown(value));
   const lacking = holders(all, (value, member) => isCompared && !wasCollected(value) && isBefore(newest, member));
-  for (const member of lacking) column[member] = undefined;
-  const gaps = lacking.length > 0 ? gapOf(fact, '', lacking, notRecorded) : [];
+  const told = all.filter((value, member) => value !== undefined && !lacking.includes(member));
+  const standsAgainst = told.every((value) => hasFault(fact, value));
+  for (const member of lacking) column[member] = standsAgainst ? notRecorded : undefined;
+  const gaps = lacking.length > 0 && !standsAgainst ? gapOf(fact, '', lacking, notRecorded) : [];
 
   const itemized = holders(all, (value) => value instanceof Map);
   for (const item of itemsIn(all)) {

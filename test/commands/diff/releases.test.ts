@@ -4,6 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { compare } from '../../../src/commands/diff/compare';
 import { findingSince } from '../../../src/commands/diff/facts/findings';
 import { profileOf } from '../../../src/commands/diff/profile';
+import { gapSentences } from '../../../src/commands/diff/view/gaps';
 import { rules } from '../../../src/diagnose/engine/rules';
 import { notCollected } from '../../../src/snapshot/reading';
 import { machine, withEnvironment } from '../../diagnose/cases/machines';
@@ -45,6 +46,15 @@ describe('what only a later release records', () => {
     expect(membersOf(upgraded(change), machine(), machine())).toEqual([[0, 1, 2]]);
   });
 
+  it('is said of the machines that lack it, and of no others', () => {
+    const machines = [{ label: 'old' }, { label: 'new' }];
+    const passive = upgraded((snapshot) => Object.assign(snapshot, { ladder: notCollected }));
+    expect(gapSentences({ machines, ...compared(machine(), passive) }).slice(0, 2)).toEqual([
+      'Not collected on new, so not compared there: Kernel launch.',
+      'Not collected on old, so not compared there: Recovery action, SRAM error threshold, Fabric health.',
+    ]);
+  });
+
   it("is no difference among a framework's libraries", () => {
     expect(membersOf(machine(), upgraded(followsCupti))).toEqual([[0, 1]]);
   });
@@ -77,6 +87,8 @@ describe('what only a later release records', () => {
       { fact: 'recovery-action', kind: 'unknown', value: 'gpu-reset' },
       { item: 'gpu-needs-recovery', kind: 'unknown', reference: { unavailable: 'not-collected' }, value: 'error' },
     ]);
+    expect(differences(machine(), broken())[0].reference.detail).toBe('its release did not record this');
+    expect(compared(machine(), broken()).gaps.map(({ fact }) => fact)).not.toContain('recovery-action');
     expect(membersOf(machine(), machine(), upgraded(), broken())).toEqual([[0, 1, 2], [3]]);
   });
 });

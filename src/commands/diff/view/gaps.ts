@@ -1,18 +1,19 @@
 import { plural } from '../../../diagnose/evidence';
 import { type Block, fields, heading, note } from '../../../render/blocks';
+import { groupsOf } from '../../../snapshot/collections';
 import { type Fleet, namesOf } from './subject';
 
-/** One sentence for the facts that no machine could read, and one for those that only some collected. */
+/** One sentence for the facts that no machine could read, and one for each set of machines that did not collect some. */
 export function gapSentences(fleet: Fleet): string[] {
   const { gaps, machines } = fleet;
   const isOnAll = ({ why }: Fleet['gaps'][number]) => why.unavailable !== 'not-collected';
   const partial = gaps.filter((gap) => !isOnAll(gap) && gap.members.length < machines.length);
   const unread = gaps.filter((gap) => !partial.includes(gap));
-  const lacking = [...new Set(partial.flatMap(({ members }) => members))].sort((left, right) => left - right);
-  const who = lacking.length > 2 ? plural(lacking.length, 'machine') : namesOf(fleet, lacking);
+  const who = (members: number[]) => (members.length > 2 ? plural(members.length, 'machine') : namesOf(fleet, members));
+  const byMachines = groupsOf(partial.map((gap) => [who(gap.members), gap] as const));
   const titles = (some: Fleet['gaps']) => some.map(({ title }) => title).join(', ');
   return [
-    ...(partial.length > 0 ? [`Not collected on ${who}, so not compared there: ${titles(partial)}.`] : []),
+    ...[...byMachines].map(([names, some]) => `Not collected on ${names}, so not compared there: ${titles(some)}.`),
     ...(unread.length > 0 ? [`Unknown on ${machines.length === 2 ? 'both' : 'all'}: ${titles(unread)}.`] : []),
   ];
 }

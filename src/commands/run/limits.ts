@@ -1,7 +1,8 @@
 import type { ProcessTrace } from '../../observe/trace';
 
 const whyNoDump: Record<ProcessTrace['dumps'], string> = {
-  'not-asked': 'give --dump to take one',
+  'not-asked':
+    'give --dump to take one, unless several processes may fault on one GPU at once: dumps can then hang the GPU',
   enabled: 'the driver wrote none for this failure',
   'user-settings':
     'the program has dump settings of its own, which were left alone; "cuda-inspect explain FILE" reads its dump',

@@ -1,7 +1,7 @@
 import type { Explanation } from '../explanation';
 
 const findTheLaunch =
-  'Run again under `cuda-inspect run --dump`, or with CUDA_LAUNCH_BLOCKING=1. Kernels run in the background, so the call that reported this is seldom the one at fault.';
+  'Run again under `cuda-inspect run`, or with CUDA_LAUNCH_BLOCKING=1. Kernels run in the background, so the call that reported this is seldom the one at fault.';
 const sanitize = 'Run under `compute-sanitizer`, built with `-lineinfo`, to get the kernel and the line.';
 const suspectHardware =
   'If it strikes at random and on one GPU only, look for Xid lines with `sudo dmesg | grep -i xid`, and undo any overclock.';

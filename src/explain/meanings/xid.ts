@@ -10,7 +10,7 @@ interface XidExplanation extends Explanation {
 type Row = [codes: number[], culprit: XidCulprit, meaning: string, causes: string[], actions: string[]];
 
 const restart = 'Restart the program. The GPU needs no reset.';
-const debug = 'Run the program under `cuda-inspect run --dump` or `compute-sanitizer` to find the kernel at fault.';
+const debug = 'Run the program under `cuda-inspect run` or `compute-sanitizer` to find the kernel at fault.';
 const reset = 'Stop all work on the GPU, then run `sudo nvidia-smi --gpu-reset -i INDEX` or reboot.';
 const report = 'If it returns, save the output of `sudo nvidia-bug-report.sh` and contact the vendor or provider.';
 const blameMachine = 'If different programs cause it on the same GPU only, suspect the hardware or the driver.';

@@ -172,7 +172,7 @@ describe('the program ends as it would have alone', () => {
 
 describe('with no dump', () => {
   it.each([
-    ['give --dump', {}, ['--no-dump']],
+    ['give --dump to take one, unless several processes may fault', {}, ['--no-dump']],
     ['settings of its own', { CUDA_COREDUMP_FILE: 'mine' }, []],
     ['a debugger or a profiler', { CUDA_INJECTION64_PATH: 'tool.so' }, []],
     ['libcudadebugger.so.1', { LD_LIBRARY_PATH: built('bare') }, []],

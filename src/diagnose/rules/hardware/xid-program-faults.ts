@@ -10,7 +10,7 @@ export const xidProgramFaults = rule({
     meaning: "The kernel log has Xid events of the kind that a program's own bug causes. The GPU is most likely well.",
     causes: ['A kernel went out of bounds, failed an assertion or hung.'],
     actions: [
-      'Run that program under "cuda-inspect run --dump", which names the kernel and the line.',
+      'Run that program under "cuda-inspect run", which names the launches that can be at fault.',
       'Suspect the GPU only if different programs fail on it alone.',
     ],
   },

@@ -43,8 +43,8 @@ const introduction = `A finding is one diagnosed cause, as [\`doctor\`](doctor.m
 id, under the step of \`doctor\` that it belongs to. \`cuda-inspect explain ID\` prints the same text. On a machine, a
 finding also has its evidence and a fix for that platform, and says "likely" where the evidence is indirect.
 
-A finding of severity \`error\` makes the exit code 1, unless \`--ignore\` names it. A \`warning\` does so only under
-\`check --strict\`, and \`info\` is a note. [Platforms](platforms.md) says which findings have been seen on real hardware.
+A finding of severity \`error\` makes the exit code 1, unless \`--ignore\` names it. A \`warning\` does so under
+\`check --strict\`, and in \`top\` where it leaves the status unknown. [Platforms](platforms.md) says which findings have been seen on real hardware.
 
 \`npm run docs\` writes this page from the source, so do not edit it.`;
 

@@ -26,12 +26,13 @@ function fixFor(machine: Machine, gpus: Gpu[]): Remedy {
 
 export const eccOrRowRemap = rule({
   id: 'ecc-or-row-remap',
-  severity: 'error',
+  severity: 'warning',
   step: 'hardware',
   topic: 'hardware',
   dependsOn: ['cuda', 'gpu-fault-stops-cuda'],
   about: {
-    meaning: "The GPU's memory has had errors that ECC could not correct, or has a repair outstanding.",
+    meaning:
+      "The GPU's memory has had errors that ECC could not correct, or has a repair outstanding. It is an error if a repair failed, or if CUDA fails with an ECC error.",
     causes: ['A memory cell has failed. One repair now and then is normal, and finished repairs are not reported.'],
     actions: [
       'Reset the GPU or reboot, so that the bad row is taken out of use.',

@@ -8,6 +8,7 @@ import { notCollected, unavailable } from '../../src/snapshot/reading';
 import { torch, withDriverFor, withFrameworks } from './cases/frameworks/environments';
 import {
   loadedModule,
+  logged,
   moduleNotLoaded,
   otherAddress,
   remappedRows,
@@ -43,6 +44,35 @@ it.each([100, 999])('an Xid that the driver has withdrawn is not the cause of st
 it.each([46, 109, 110, 136, 151, 155, 156, 158])('Xid %i asks for a reset, and is the cause for an hour', (code) => {
   const after = (ageSeconds) => rootsOn(server(cuInitReturns(999), xid(code, { ageSeconds })), ['driver']);
   expect([after(60), after(4000)]).toEqual([['error gpu-fault-stops-cuda'], ['error cuda-init-failed']]);
+});
+
+it("NVML's word that no recovery is needed leaves only a fresh, fatal Xid as the cause", () => {
+  const recovered = [cuInitReturns(999), withKernel({ suspendCount: 2 }), withNvml({ recoveryAction: 'none' })];
+  const causeAfter = (event) => rootsOn(server(...recovered, event), ['driver']);
+  expect([xid(109), xid(119, { ageSeconds: 72_000 }), xid(119)].map(causeAfter)).toEqual([
+    ['error uvm-broken-after-suspend'],
+    ['error uvm-broken-after-suspend'],
+    ['error gpu-fault-stops-cuda'],
+  ]);
+});
+
+it.each([79, 119])('Xid %i of last month, before a reload, is not why a GPU did not start', (code) => {
+  const ageSeconds = 30 * 86_400;
+  const now = [
+    cuInitReturns(100),
+    (snapshot) => snapshot.nvml.devices.pop(),
+    logged('adapter-failed', { ageSeconds: 5 }),
+  ];
+  const old = [
+    xid(code, { ageSeconds, isBeforeReload: true }),
+    logged('fallen-off-bus', { ageSeconds: ageSeconds - 1 }),
+  ];
+  expect(rootsOn(server(...now, ...old), ['driver'])).toEqual(['error gpu-did-not-start']);
+});
+
+it('an Xid from before a reload is not why a kernel fails', () => {
+  const snapshot = server(launchStopsAt('kernel', 999), xid(119, { isBeforeReload: true }));
+  expect(rootsOn(snapshot)).toEqual(['error kernel-launch-failed', 'warning xid-errors']);
 });
 
 // As a real H200 answered after Xid 119.

@@ -6,6 +6,7 @@ import type { KernelMessage, XidEvent } from '../../snapshot/schema';
 import { plural } from '../evidence';
 import type { Remedy } from '../rule';
 import { gpusOnBus } from './bus';
+import { nvmlFact } from './health';
 import { isTenant } from './host';
 
 /** The kernel log's messages, newest first. Empty too where the log is unreadable, so finding nothing here proves nothing. */
@@ -25,6 +26,32 @@ export function ago({ ageSeconds }: { ageSeconds: number }): string {
   return `${hours < 48 ? plural(hours, 'hour') : plural(Math.floor(hours / 24), 'day')} ago`;
 }
 
+/** A GPU may have been reset since an older event. */
+export const recentSeconds = 3600;
+/** An older event is history. */
+export const currentSeconds = 24 * 3600;
+
+type Logged = Pick<XidEvent, 'pciBusId' | 'ageSeconds'>;
+
+const laterXids = (machine: Machine, event: Logged, marginSeconds = 0) =>
+  xidsOf(machine).filter(
+    ({ pciBusId, ageSeconds }) => pciBusId === event.pciBusId && ageSeconds < event.ageSeconds + marginSeconds,
+  );
+
+const isWithdrawn = (machine: Machine, event: Logged) =>
+  laterXids(machine, event).some(({ recoveryAction }) => recoveryAction === 'none');
+
+export const hasRecovered = (machine: Machine, event: XidEvent): boolean =>
+  event.isBeforeReload || isWithdrawn(machine, event);
+
+/**
+ * A reload does not mend every fault, so what came before one counts for a day. Only Xids tell whether they did, and
+ * the messages of the same fault follow them within a second or two.
+ */
+const isHistory = (machine: Machine, event: Logged) =>
+  isWithdrawn(machine, event) ||
+  laterXids(machine, event, 3).some(({ isBeforeReload, ageSeconds }) => isBeforeReload && ageSeconds >= currentSeconds);
+
 export interface Clue {
   pciBusId: string;
   ageSeconds: number;
@@ -40,7 +67,7 @@ function cluesOf(machine: Machine, kind: KernelMessage['kind'], codes: number[],
     const { ageSeconds } = event;
     // A line without an address can only be about the one GPU that there is.
     const pciBusId = event.pciBusId ?? (only && !second ? only.pciBusId : null);
-    if (pciBusId === null || clues.has(pciBusId)) continue;
+    if (pciBusId === null || clues.has(pciBusId) || isHistory(machine, { pciBusId, ageSeconds })) continue;
     const line = `Kernel log, ${ago(event)}: ${pciBusId} ${meaning}${'code' in event ? ` (Xid ${event.code})` : ''}`;
     clues.set(pciBusId, { pciBusId, ageSeconds, line });
   }
@@ -77,31 +104,25 @@ export function ownXids(machine: Machine): GpuXid[] {
 
 /** After these Xids a GPU does no work until it is reset. It may work on after the others that ask for a reset. */
 const fatalCodes = [48, 62, 64, 79, 95, 119, 120, 140, 143];
-/** A GPU may have been reset since an older event. */
-export const recentSeconds = 3600;
-/** An older event is history. */
-export const currentSeconds = 24 * 3600;
 
 export const isHarmless = ({ code, isFatal }: XidEvent): boolean => isFatal === false || xidsToIgnore.includes(code);
 
 /** The Xids after which NVIDIA's catalogue asks for a reset, unless the log shows that one came. */
-function unrecoveredXids(machine: Machine): GpuXid[] {
-  const events = ownXids(machine);
-  const recoveries = events.filter(({ recoveryAction }) => recoveryAction === 'none');
-  const hasRecovered = (event: XidEvent) =>
-    event.isBeforeReload ||
-    recoveries.some(({ pciBusId, ageSeconds }) => pciBusId === event.pciBusId && ageSeconds < event.ageSeconds);
-  return events.filter((event) => (event.isFatal ?? xidsNeedingReset.includes(event.code)) && !hasRecovered(event));
-}
+const unrecoveredXids = (machine: Machine): GpuXid[] =>
+  ownXids(machine).filter(
+    (event) => (event.isFatal ?? xidsNeedingReset.includes(event.code)) && !hasRecovered(machine, event),
+  );
 
 export const xidsAwaitingReset = (machine: Machine): GpuXid[] =>
   unrecoveredXids(machine).filter(({ ageSeconds }) => ageSeconds < recentSeconds);
 
-/** The Xids that can account for a GPU that fails now. */
+/** The Xids that can account for a GPU that fails now. NVML's word that it needs no recovery leaves the strongest only. */
 export const recentFatalXids = (machine: Machine): GpuXid[] =>
-  unrecoveredXids(machine).filter(
-    ({ code, ageSeconds }) => ageSeconds < (fatalCodes.includes(code) ? currentSeconds : recentSeconds),
-  );
+  unrecoveredXids(machine).filter(({ code, ageSeconds, gpu }) => {
+    const [isFatal, isRecent] = [fatalCodes.includes(code), ageSeconds < recentSeconds];
+    if (gpu && nvmlFact(gpu, 'recoveryAction') === 'none') return isFatal && isRecent;
+    return isRecent || (isFatal && ageSeconds < currentSeconds);
+  });
 
 /** A code that is newer than our table counts against the machine, so that it is not passed over. */
 export const culpritOf = ({ code }: XidEvent) => explainXid(code)?.culprit ?? 'driver';

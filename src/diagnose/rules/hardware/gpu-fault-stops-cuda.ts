@@ -14,7 +14,7 @@ export const gpuFaultStopsCuda = rule({
     meaning:
       'A GPU must be reset or replaced, and cuInit gives 3 or 999, or 100 if that holds for every GPU. One such GPU can keep CUDA from starting for all.',
     causes: [
-      'The kernel logged an Xid that asks for a reset, and the driver has not withdrawn it. It counts for an hour, or for a day if no GPU works on after it, as with 79 or 119.',
+      'The kernel logged an Xid that asks for a reset, and the driver has not withdrawn it. It counts for an hour, or for a day if no GPU works on after it, as with 79 or 119. If NVML says that the GPU needs no recovery, only such an Xid counts, for an hour.',
       'A bad row of memory could not be remapped.',
     ],
     actions: ['After an Xid, reboot, and look its code up.', 'After a failed remap, have the GPU replaced.'],

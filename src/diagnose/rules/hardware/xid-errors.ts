@@ -4,6 +4,7 @@ import {
   describeXids,
   firmwareXids,
   type GpuXid,
+  hasRecovered,
   isHarmless,
   lookUp,
   machineXids,
@@ -43,10 +44,15 @@ export const xidErrors = rule({
     const events = machineXids(machine);
     const current = events.filter((event) => event.ageSeconds < currentSeconds && !isHarmless(event));
     const failures = launchFailures(machine).filter(({ failure }) => failure.unavailable === 'failed');
-    const fatal = current.filter(
-      ({ gpu, ageSeconds }) =>
-        gpu && ageSeconds < recentSeconds && failures.some((each) => each.gpu === gpu) && !explained.has('launch', gpu),
-    );
+    const fatal = current
+      .filter((event) => !hasRecovered(machine, event))
+      .filter(
+        ({ gpu, ageSeconds }) =>
+          gpu &&
+          ageSeconds < recentSeconds &&
+          failures.some((each) => each.gpu === gpu) &&
+          !explained.has('launch', gpu),
+      );
     const unrecovered = xidsAwaitingReset(machine);
     const isAmong = (list: GpuXid[], { code, pciBusId }: GpuXid) =>
       list.some((each) => each.code === code && each.pciBusId === pciBusId);

@@ -62,6 +62,16 @@ describe('a package that compiles C', () => {
     ]);
   });
 
+  it('takes all of CC for the program, unless the package splits it', () => {
+    const lacksOf = (files) => {
+      const environment = withTools('ccache', 'gcc').install('glue', '1', files);
+      environment.box.write('/usr/include/python3.12/Python.h');
+      return compilersIn(environment, { CC: 'ccache gcc' }).builders[0].lacks;
+    };
+    expect(lacksOf(glue)).toEqual([{ tool: 'c-compiler', namedBy: 'CC', path: 'ccache gcc' }]);
+    expect(lacksOf({ ...glue, 'glue/builder.py': 'words = shlex.split(os.environ.get("CC"))' })).toEqual([]);
+  });
+
   it('takes CC before PATH, and libcuda.so from LIBRARY_PATH', () => {
     const environment = withTools('clang').install('glue', '1', glue);
     environment.box.write('/usr/include/python3.12/Python.h');

@@ -9,6 +9,8 @@ import { filesOf } from '../python/package-files';
 export interface Habits {
   /** It compiles a C module that talks to the driver, as Triton does. */
   compilesC: boolean;
+  /** Triton does not, and runs all of `CC="ccache gcc"` as one program. */
+  splitsCc: boolean;
   includesPythonHeaders: boolean;
   /** Its C includes a cuda.h that it does not bring. */
   needsCudaHeader?: boolean;
@@ -28,6 +30,7 @@ export interface Habits {
 
 export const noHabits: Habits = {
   compilesC: false,
+  splitsCc: false,
   includesPythonHeaders: false,
   linksLibcuda: false,
   links: [],
@@ -129,6 +132,7 @@ export function habitsOf(examiner: Examiner, own: Package): Habits | undefined {
   const extendsTorch = usesCppExtension || (runsNvcc && requiresTorch);
   return {
     compilesC,
+    splitsCc: compilesC && says(/["']CC["']/, /shlex|shell *= *True|\bcc\b.*\.split\(/i),
     includesPythonHeaders:
       usesCppExtension || (compilesC && glue.slice(0, 8).some((path) => read(path).includes('Python.h'))),
     linksLibcuda: compilesC && says(/["']-lcuda["']|libraries *= *\[["']cuda["']\]/),

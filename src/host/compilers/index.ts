@@ -54,7 +54,7 @@ function builderOf(
     ...(typeof toolkit === 'string' && habits.extendsTorch
       ? ['cudart', ...habits.links].map((library) => tools.linkLack(toolkit, library))
       : []),
-    habits.compilesC && tools.compilerLack('c-compiler'),
+    habits.compilesC && tools.compilerLack('c-compiler', habits.splitsCc),
     (toolkit !== undefined || habits.usesCppExtension) && tools.compilerLack('c++-compiler'),
     habits.needsCudaHeader &&
       ![...tools.searchedRoots(), host.systemPath('/usr')].some((root) => tools.hasCudaHeaders(root)) && {

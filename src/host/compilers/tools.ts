@@ -40,9 +40,10 @@ export class Tools {
     return paths.find((path) => isProgram(this.host, path));
   }
 
-  compilerLack(tool: keyof typeof compilers): ToolLack | undefined {
+  compilerLack(tool: keyof typeof compilers, isSplit = true): ToolLack | undefined {
     const { namedBy, usual, ofConda } = compilers[tool];
-    const [named] = variable(this.host, namedBy)?.trim().split(/\s+/) ?? [];
+    const value = variable(this.host, namedBy);
+    const named = isSplit ? value?.trim().split(/\s+/)[0] : value;
     if (named) return this.program(named) ? undefined : { tool, namedBy, path: named };
     // Activating a conda environment sets the variable to its own compiler.
     const ownOnes = this.inactivePrefix ? pathsIn(this.host, join(this.inactivePrefix, 'bin'), ofConda) : [];

@@ -35,6 +35,7 @@ const tools: Record<Tool, { noun: string; absence: string }> = {
 };
 
 function describeLack({ tool, namedBy, path }: ToolLack): string {
+  if (namedBy === 'CC' && path?.includes(' ')) return `CC is "${path}", all of which is taken for one program's name`;
   if (namedBy) return `${namedBy} names ${path}, where there is no ${tools[tool].noun}`;
   if (tool === 'library-link') return `${path} ${tools[tool].absence}`;
   if (tool === 'cc1plus') return `nvcc runs ${path}, which has no cc1plus. ${tools[tool].absence}`;
@@ -54,7 +55,7 @@ function systemCommand(machine: Machine, names: { apt: string; dnf: string }): s
 function remedyFor(machine: Machine, builder: Builder, { tool, namedBy, path }: ToolLack): Remedy {
   if (namedBy === 'CC' || namedBy === 'CXX')
     return {
-      text: `Unset ${namedBy}, or name a compiler that exists`,
+      text: `Unset ${namedBy}, or set it to just the name of a compiler that exists`,
       command: withVariable(machine, namedBy, undefined).command,
     };
   const build = cudaBuildsOf(machine).find(({ name }) => name === builder.name);

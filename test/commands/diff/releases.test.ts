@@ -55,6 +55,14 @@ describe('what only a later release records', () => {
     ]);
   });
 
+  it('is said apart for two sets of machines of one size', () => {
+    const gapOn = (title, members) => ({ title, members, why: notCollected });
+    const gaps = [gapOn('Burn', [0, 1, 2]), gapOn('NCCL', [3, 4, 5])];
+    expect(gapSentences({ machines: Array(6).fill({}), gaps })).toEqual(
+      ['Burn', 'NCCL'].map((title) => `Not collected on 3 machines, so not compared there: ${title}.`),
+    );
+  });
+
   it("is no difference among a framework's libraries", () => {
     expect(membersOf(machine(), upgraded(followsCupti))).toEqual([[0, 1]]);
   });

@@ -10,10 +10,12 @@ export function gapSentences(fleet: Fleet): string[] {
   const partial = gaps.filter((gap) => !isOnAll(gap) && gap.members.length < machines.length);
   const unread = gaps.filter((gap) => !partial.includes(gap));
   const who = (members: number[]) => (members.length > 2 ? plural(members.length, 'machine') : namesOf(fleet, members));
-  const byMachines = groupsOf(partial.map((gap) => [who(gap.members), gap] as const));
+  const byMachines = groupsOf(partial.map((gap) => [gap.members.join(), gap] as const));
   const titles = (some: Fleet['gaps']) => some.map(({ title }) => title).join(', ');
   return [
-    ...[...byMachines].map(([names, some]) => `Not collected on ${names}, so not compared there: ${titles(some)}.`),
+    ...[...byMachines.values()].map(
+      (some) => `Not collected on ${who(some[0]?.members ?? [])}, so not compared there: ${titles(some)}.`,
+    ),
     ...(unread.length > 0 ? [`Unknown on ${machines.length === 2 ? 'both' : 'all'}: ${titles(unread)}.`] : []),
   ];
 }

@@ -1,5 +1,5 @@
 import type { Answer } from '../../cli/answer';
-import type { CommonOptions } from '../../cli/options';
+import { type CommonOptions, isReplay } from '../../cli/options';
 import { examineWorkload, verdictAnswer } from '../../inspection/workload-verdict';
 import { type LoadId, usualBurnSeconds } from '../../snapshot/loads';
 import { known } from '../../snapshot/reading';
@@ -20,14 +20,15 @@ export async function runBurn(options: CommonOptions & BurnOptions): Promise<Ans
   const { machine, gpus, findings } = examination;
   const results = burnResults(gpus, machine.snapshot, machine.gpus);
   const wasInterrupted = known(machine.snapshot.burn)?.wasInterrupted ?? false;
-  const { passes, isDecided, shortfall = [] } = burnVerdict(results, findings, options);
+  const leastSeconds = isReplay(options) ? options.seconds : undefined;
+  const { passes, isDecided, shortfall } = burnVerdict(results, findings, leastSeconds, only !== undefined);
   return verdictAnswer(
     examination,
     {
       command: 'burn',
       passes,
       isDecided,
-      view: (ok, reservations) => burnView(results, ok, reservations.concat(shortfall), wasInterrupted),
+      view: (ok, reservations) => burnView(results, ok, reservations, wasInterrupted, shortfall),
     },
     options,
   );

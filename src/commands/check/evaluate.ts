@@ -1,3 +1,4 @@
+import { type CommonOptions, isReplay } from '../../cli/options';
 import type { Size } from '../../cli/values';
 import { driverCudaOf, driverVersionOf } from '../../diagnose/driver-versions';
 import { checkedKernels, isBusyFinding, type Scope } from '../../inspection/launch-checks';
@@ -116,10 +117,11 @@ function findingsRequirement({ findings }: Facts, strict: boolean): Requirement 
 }
 
 /** Every requirement is judged, whatever became of the others. */
-export function evaluate(settings: Settings, facts: Facts): Requirement[] {
+export function evaluate(settings: Settings & CommonOptions, facts: Facts): Requirement[] {
   const { machine, gpus } = facts;
   const { minCuda, minDriver, minCapability, minMemory, minFreeMemory, name } = settings;
   const usable = usableDevices(gpus, machine.snapshot);
+  const leastBurnSeconds = isReplay(settings) && typeof settings.burn === 'number' ? settings.burn : 0;
   // Each GPU that --device names is one that the job expects to have.
   const wanted = Math.max(settings.gpus ?? 1, facts.unseenCount > 0 ? usable.length + facts.unseenCount : 0);
   const devices = judgedDevices(usable, gpus);
@@ -148,8 +150,8 @@ export function evaluate(settings: Settings, facts: Facts): Requirement[] {
       ),
     !facts.passive && kernelRequirement(facts),
     settings.peers && peersRequirement(machine.snapshot, usable),
-    settings.nccl && ncclRequirement(machine.snapshot),
-    settings.burn && burnRequirement(machine, gpus, facts.findings, settings.burn),
+    settings.nccl && ncclRequirement(machine.snapshot, usable),
+    settings.burn && burnRequirement(machine, gpus, facts.findings, leastBurnSeconds),
     ...(settings.feature ?? []).map((id) => featureRequirement(machine.snapshot, usable, id)),
     findingsRequirement(facts, Boolean(settings.strict)),
   ].filter((requirement) => typeof requirement === 'object');

@@ -10,7 +10,7 @@ import { burnVerdict, gapsOf } from '../../workloads/burn/verdict';
 import { ncclVerdict } from '../../workloads/nccl/verdict';
 import { peerVerdict } from '../../workloads/peers/verdict';
 import { familyResults } from '../../workloads/selftest/results';
-import type { Requirement, Settings } from './settings';
+import type { Requirement } from './settings';
 
 /** The outcome of a requirement whose workload a snapshot does not have. */
 const unsaved = (section: SectionName) => ({
@@ -44,10 +44,10 @@ export function peersRequirement(snapshot: Snapshot, devices: UsableDevice[]): R
 }
 
 /** The verdict of `nccl --local`. */
-export function ncclRequirement(snapshot: Snapshot): Requirement {
+export function ncclRequirement(snapshot: Snapshot, devices: UsableDevice[]): Requirement {
   const wanted = { name: 'nccl', expected: 'collectives give right results' };
   if (!wasCollected(snapshot.nccl)) return { ...wanted, ...unsaved('nccl') };
-  const { ok, decided, summary } = ncclVerdict(snapshot.nccl);
+  const { ok, decided, summary } = ncclVerdict(snapshot.nccl, devices);
   return { ...wanted, actual: summary, ok, decided };
 }
 
@@ -56,16 +56,12 @@ export function burnRequirement(
   { snapshot, gpus: allGpus }: Machine,
   gpus: Gpu[],
   findings: Finding[],
-  asked: Settings['burn'],
+  leastSeconds: number,
 ): Requirement {
   const wanted = { name: 'burn', expected: 'right results at full speed' };
   if (!wasCollected(snapshot.burn)) return { ...wanted, ...unsaved('burn') };
   const results = burnResults(gpus, snapshot, allGpus);
-  const { passes, isDecided, objection } = burnVerdict(
-    results,
-    findings,
-    typeof asked === 'number' ? { seconds: asked } : {},
-  );
+  const { passes, isDecided, objection } = burnVerdict(results, findings, leastSeconds);
   return {
     ...wanted,
     actual: objection ?? (passes ? ['pass', ...gapsOf(results)].join('; ') : 'no GPU'),

@@ -57,8 +57,10 @@ export async function runNccl(given: Options): Promise<Answer | TextAnswer> {
     leastGigabytesPerSecond: options.minBandwidth,
   });
   const examination = await examineWorkload(workload, options);
-  const section = examination.machine.snapshot.nccl;
-  const { ok: passes, decided, summary } = ncclVerdict(section);
+  const { snapshot } = examination.machine;
+  const section = snapshot.nccl;
+  const due = launch || options.ranks ? [] : usableDevices(examination.gpus, snapshot);
+  const { ok: passes, decided, summary } = ncclVerdict(section, due);
   const answer = verdictAnswer(
     examination,
     {

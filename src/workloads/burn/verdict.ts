@@ -46,32 +46,30 @@ export function gapsOf(results: BurnResult[]): string[] {
 const objectionTo = (result: BurnResult, why = `${result.id}: ${result.detail}`) =>
   `CUDA ${result.device.cuda.index}, ${why}`;
 
-/** A saved run may be shorter than the one that is asked for. */
 function tooShort(results: BurnResult[], wanted: number): string | undefined {
   const secondsByDevice = groupsOf(
     results.map(({ device, outcome }) => [device, known(outcome)?.seconds ?? 0] as const),
   );
   const shortest = Math.min(...[...secondsByDevice.values()].map((all) => all.reduce((total, each) => total + each)));
-  return shortest < wanted ? `The run took ${Math.floor(shortest * 10) / 10} s, not ${wanted} s.` : undefined;
+  return shortest < wanted ? `The run took ${Math.floor(shortest * 10) / 10} s, not ${wanted} s` : undefined;
 }
 
-/** A type that a GPU lacks is no failure, unless it was asked for by name. --ignore excuses a cause. */
-export function burnVerdict(
-  results: BurnResult[],
-  findings: Finding[],
-  { only, seconds = 0 }: { only?: unknown; seconds?: number } = {},
-) {
+/**
+ * A type that a GPU lacks is no failure, unless it was asked for by name. --ignore excuses a cause. `leastSeconds` is for
+ * a saved run, which may be shorter than the one asked for.
+ */
+export function burnVerdict(results: BurnResult[], findings: Finding[], leastSeconds = 0, areTypesNamed = false) {
   const counts = (id: string) => !findings.some((finding) => finding.id === id && finding.ignored);
   const [failure] = results.flatMap((result) => {
     const { causes, status, device } = result;
-    if (causes.some(({ id }) => counts(id)) || (only && status === 'unsupported')) return objectionTo(result);
+    if (causes.some(({ id }) => counts(id)) || (areTypesNamed && status === 'unsupported')) return objectionTo(result);
     const errors = counts('burn-new-errors') && newErrorsText(device);
     return errors ? objectionTo(result, errors) : [];
   });
   const unfinished = results.find(
     ({ status, outcome }) => status === 'skipped' || known(outcome)?.isComplete === false,
   );
-  const shortfall = failure || unfinished ? undefined : tooShort(results, seconds);
+  const shortfall = failure || unfinished ? undefined : tooShort(results, leastSeconds);
   const undecided = unfinished ? objectionTo(unfinished) : shortfall;
   return {
     passes: !failure && !undecided && results.some(({ outcome }) => isKnown(outcome)),

@@ -37,8 +37,9 @@ export function burnView(
   ok: boolean,
   reservations: string[],
   interrupted: boolean,
+  shortfall?: string,
 ): View<BurnData> {
-  const ending = interrupted ? ['It was interrupted.'] : [];
+  const ending = [...(interrupted ? ['It was interrupted.'] : []), ...(shortfall ? [`${shortfall}.`] : [])];
   const excuse = ok && results.some(({ status }) => status === 'fail') ? ['--ignore excuses what failed.'] : [];
   const caveat = ok ? ['A pass does not rule out silent corruption in other work.'] : [];
   const view = resultsView(results, ok, [...ending, ...reservations, ...excuse, ...caveat]);
@@ -53,7 +54,7 @@ export function burnView(
   }));
   return {
     ...view,
-    data: { ok, interrupted, results: rows, devices, notExamined: gaps },
+    data: { ok, interrupted, results: rows, devices, notExamined: gaps.concat(shortfall ?? []) },
     blocks: [...view.blocks, ...gaps.map((gap) => note(`${gap}.`))],
     columns: burnColumns,
     rows,

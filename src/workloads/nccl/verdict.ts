@@ -1,7 +1,8 @@
 import { plural } from '../../diagnose/evidence';
+import type { UsableDevice } from '../../machine/cuda-devices';
 import { formatBytes } from '../../snapshot/bytes';
 import { collectives } from '../../snapshot/collectives';
-import { isKnown, type Reading } from '../../snapshot/reading';
+import { isKnown, known, type Reading } from '../../snapshot/reading';
 import type { NcclSection } from '../../snapshot/schema';
 import { failuresOf, isFault, isLibraryAbsent, nameRanks, nameStage } from './failures';
 import { largestBandwidth, largestRun, layoutOf } from './figures';
@@ -39,7 +40,8 @@ function whyItStopped(section: NcclSection): NcclVerdict {
   return undecided(first ? `${where}, on rank ${first.rank}: ${first.reason.detail}` : where);
 }
 
-export function ncclVerdict(section: Reading<NcclSection>): NcclVerdict {
+/** `due` are the devices that must each have had a rank. A saved run may have had fewer. */
+export function ncclVerdict(section: Reading<NcclSection>, due: UsableDevice[] = []): NcclVerdict {
   if (!isKnown(section)) return undecided(`NCCL was not tried: ${section.detail}`);
   const { ranks, runs, stop, leftOut, cutToBytes, leastGigabytesPerSecond: least } = section;
   const untried = leftOut.map(
@@ -63,6 +65,8 @@ export function ncclVerdict(section: Reading<NcclSection>): NcclVerdict {
   // A small size is slow on the best of links.
   if (shortfall !== undefined)
     return (cutToBytes ? undecided : no)(`${covered}; all-reduce reaches ${shortfall} GB/s, below ${least}`);
+  const named = [...ranks.map(({ place }) => known(place)?.cudaIndex), ...leftOut.map(({ index }) => index)];
+  for (const { cuda } of due) if (!named.includes(cuda.index)) untried.push(`CUDA ${cuda.index} had no rank`);
   if (untried.length > 0) return undecided([covered, ...untried].join('; '));
   if (least !== null && !layoutOf(ranks).provesLinks) return undecided(`${covered}, so --min-bandwidth cannot be met`);
   return { ok: true, decided: true, summary: covered };

@@ -164,6 +164,13 @@ describe('burn', () => {
     expect([answer.code, /The run took \d(\.\d)? s, not/.test(answer.stdout)]).toEqual([code, code === 1]);
   });
 
+  it('tells in JSON too that a saved run was too short', () => {
+    expect(onMachine(h100()).json('burn --seconds 3600 --demo').json).toMatchObject({
+      status: 'unknown',
+      notExamined: [expect.stringContaining('not 3600 s')],
+    });
+  });
+
   it('says in check where it did not judge the speed', { tags: 'slow' }, () => {
     const { stdout } = onMachine(withGpu({ name: 'NVIDIA H800' })).run('check --burn 0.1 --json');
     expect(stdout).toMatch(/"pass; CUDA 0: no verdict on the work for each clock in fp32/);

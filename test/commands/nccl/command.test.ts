@@ -129,6 +129,18 @@ it("report --prove joins no launcher's job, keeps NCCL's log private, and replay
   expect(json).toMatchObject({ launcher: null, ranks: { length: 2 }, failures: [{ rank: 1, stage: 'init' }] });
 });
 
+it('does not pass a GPU that had no rank in the saved run', slow, () => {
+  const file = join(scratchFolder(), 'node.json');
+  withNccl(2).run(`report --prove --nccl-ranks 1 -o ${file}`);
+  const replay = (words) => runJson([...words.split(' '), '--from', file], {});
+  for (const words of ['nccl', 'nccl -d 1', 'check --nccl --gpus 2']) {
+    const { code, json } = replay(words);
+    expect([code, json.status], words).toEqual([1, 'unknown']);
+  }
+  expect(replay('check --nccl').stdout).toContain('CUDA 1 had no rank');
+  expect(replay('nccl -d 0').code).toBe(0);
+});
+
 it('takes the file that --libnccl names', slow, () => {
   const machine = withNccl(1);
   const file = join(scratchFolder(), 'other.so');
